@@ -1,0 +1,1 @@
+"""Timings beside scikit-learn, NumPy and plain cvxpy. Run `make bench`."""

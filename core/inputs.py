@@ -1,0 +1,119 @@
+"""Array-likes in, checked arrays out. Every public function starts here."""
+
+from collections.abc import Sequence
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .errors import InputError
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+Labels = NDArray[Any]
+
+
+def as_matrix(x: ArrayLike, name: str = "x", *, features: int | None = None) -> Floats:
+    """Finite floats, one row per sample. A 1-D `x` is one feature."""
+    values = _as_floats(x, name)
+    if values.ndim > 2:
+        raise InputError(f"{name} must have one or two dimensions, but its shape is {values.shape}.")
+    matrix = values if values.ndim == 2 else values.reshape(-1, 1)
+    if features is not None and matrix.shape[1] != features:
+        raise InputError(
+            f"{name} must have as many features as the training rows ({features}), "
+            f"but it has {matrix.shape[1]}. Rows are samples, so one point is written [[x1, x2]]."
+        )
+    return matrix
+
+
+def as_vector(y: ArrayLike, name: str = "y", *, rows: int | None = None) -> Floats:
+    """Finite floats, one per sample."""
+    return _one_per_row(_as_floats(y, name), name, rows)
+
+
+def as_labels(y: ArrayLike, name: str = "y", *, rows: int | None = None) -> Labels:
+    """Class labels, numbers or text, one per sample and none missing."""
+    try:
+        labels = _one_per_row(np.asarray(y), name, rows)
+    except InputError:
+        raise
+    except ValueError:
+        raise InputError(f"{name} must hold one label per row, but its rows differ in length.") from None
+    if labels.dtype == object:
+        items = labels.tolist()
+        for row, label in enumerate(items):
+            if not isinstance(label, str | int | float | np.generic) or label != label:
+                raise InputError(f"Every row of {name} needs a label, but row {row + 1} holds {label}.")
+        labels = np.asarray(items)
+    if labels.dtype.kind == "f":
+        _check_finite(labels, name)
+    return labels
+
+
+def encode_classes(labels: Labels, name: str = "y") -> tuple[Labels, Ints]:
+    """The sorted classes, of which there must be at least two, and each row's index into them."""
+    classes, codes = np.unique(labels, return_inverse=True)
+    if len(classes) < 2:
+        raise InputError(
+            f"Classification needs at least two classes, but all {len(labels):,} rows of {name} "
+            f"have the label {classes[0]}."
+        )
+    return classes, codes
+
+
+def as_count(value: object, name: str, low: int, high: int, reason: str = "") -> int:
+    """A whole number from `low` to `high`; `reason` says where `high` comes from."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
+        limit = f"{high:,} ({reason})" if reason else f"{high:,}"
+        raise InputError(f"{name} must be a whole number from {low} to {limit}, but it is {value}.")
+    return int(value)
+
+
+def check_choice(value: object, name: str, options: Sequence[str]) -> None:
+    if value not in options:
+        raise InputError(f"{name} must be one of {', '.join(options)}, but it is {value!r}.")
+
+
+def _as_floats(data: Any, name: str) -> Floats:
+    try:
+        raw = np.asarray(data)
+    except ValueError:
+        lengths = sorted({len(row) if hasattr(row, "__len__") else 1 for row in data})
+        raise InputError(
+            f"Every row of {name} must have the same length, but lengths run from "
+            f"{lengths[0]} to {lengths[-1]}."
+        ) from None
+    if raw.dtype.kind in "cmM":
+        raise InputError(f"{name} must hold real numbers, but its type is {raw.dtype}.")
+    try:
+        values = np.atleast_1d(raw.astype(np.float64, copy=False))
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"{name} must hold only numbers: {error}.") from None
+    if values.size == 0:
+        raise InputError(f"{name} must hold at least one value, but its shape is {values.shape}.")
+    _check_finite(values, name)
+    return values
+
+
+def _check_finite(values: Floats, name: str) -> None:
+    finite = np.isfinite(values)
+    if not finite.all():
+        first = tuple(np.argwhere(~finite)[0])
+        raise InputError(
+            f"{name} must hold finite numbers, but row {first[0] + 1:,} holds {values[first]} "
+            f"({values.size - np.count_nonzero(finite):,} of {values.size:,} values are not finite)."
+        )
+
+
+def _one_per_row(values: Labels, name: str, rows: int | None) -> Labels:
+    if values.ndim > 1 and values.shape[1:] != (1,):
+        raise InputError(f"{name} must hold one value per row, but its shape is {values.shape}.")
+    vector = values.reshape(-1)
+    if rows is not None and len(vector) != rows:
+        raise InputError(f"{name} must hold one value per row ({rows:,}), but it holds {len(vector):,}.")
+    if len(vector) == 0:
+        raise InputError(f"{name} must hold at least one value, but it holds 0.")
+    return vector

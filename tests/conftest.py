@@ -1,0 +1,18 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=100, database=None)
+settings.register_profile("long", deadline=None, max_examples=20_000, database=None)
+settings.load_profile(os.environ.get("FITSCOPE_PROFILE", "quick"))
+
+
+@pytest.fixture(scope="session")
+def reference():
+    """The folder of public files that may be tested against but not redistributed."""
+    folder = os.environ.get("FITSCOPE_REFERENCE")
+    if not folder:
+        pytest.skip("set FITSCOPE_REFERENCE to the folder of course, NIST and sample files")
+    return Path(folder).resolve()
