@@ -1,0 +1,19 @@
+"""Read the tables that people bring, and write tables that spreadsheets open."""
+
+from .limits import MAX_BYTES, MAX_FEATURES, MAX_ROWS
+from .read import read_table
+from .table import ENCODINGS, ROW_NAMES, SEPARATORS, Dialect, Table
+from .write import to_csv
+
+__all__ = [
+    "ENCODINGS",
+    "MAX_BYTES",
+    "MAX_FEATURES",
+    "MAX_ROWS",
+    "ROW_NAMES",
+    "SEPARATORS",
+    "Dialect",
+    "Table",
+    "read_table",
+    "to_csv",
+]
