@@ -1,0 +1,75 @@
+"""All products of the features up to a total degree: 1, x1, x2, x1^2, x1 x2, x2^2, ..."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import combinations, combinations_with_replacement
+from math import comb
+
+import numpy as np
+from scipy import sparse
+
+from .inputs import Floats, Ints
+
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def count(features: int, degree: int) -> int:
+    return comb(features + degree, degree)
+
+
+@dataclass(frozen=True)
+class Monomials:
+    """`terms` lists each monomial's factors, lowest degree first: (0, 0, 1) is x1^2 x2.
+
+    Each column of `_splits` is one term of a binomial expansion: (part, whole, whole / part, how often).
+    """
+
+    features: int
+    degree: int
+    terms: tuple[tuple[int, ...], ...]
+    _parents: Ints
+    _last_factors: Ints
+    _splits: Ints
+
+    def at(self, x: Floats) -> Floats:
+        """(rows, terms)."""
+        values = np.empty((len(self.terms), len(x)))
+        values[0] = 1.0
+        values[1 : self.features + 1] = x.T
+        for degree in range(2, self.degree + 1):
+            level = slice(count(self.features, degree - 1), count(self.features, degree))
+            np.multiply(
+                values[self._parents[level]], values[1 + self._last_factors[level]], out=values[level]
+            )
+        return values.T
+
+    def shift(self, offset: Floats) -> sparse.csr_array:
+        """The matrix that turns weights on monomials of x + offset into weights on monomials of x."""
+        part, whole, rest, multiplicity = self._splits
+        entries = multiplicity * self.at(offset[None])[0, rest]
+        return sparse.csr_array((entries, (part, whole)), shape=(len(self.terms),) * 2)
+
+    def names(self, feature_names: Sequence[str]) -> list[str]:
+        def power(feature: int, exponent: int) -> str:
+            return f"{feature_names[feature]}{str(exponent).translate(_SUPERSCRIPTS) if exponent > 1 else ''}"
+
+        return ["·".join(power(*factor) for factor in Counter(term).items()) or "1" for term in self.terms]
+
+
+@lru_cache(maxsize=32)
+def up_to(features: int, degree: int) -> Monomials:
+    terms = tuple(
+        term for total in range(degree + 1) for term in combinations_with_replacement(range(features), total)
+    )
+    index = {term: position for position, term in enumerate(terms)}
+    splits = []
+    for term in terms:
+        for size in range(len(term) + 1):
+            for part, multiplicity in Counter(combinations(term, size)).items():
+                rest = tuple((Counter(term) - Counter(part)).elements())
+                splits.append((index[part], index[term], index[rest], multiplicity))
+    parents = np.array([index[term[:-1]] for term in terms])
+    last_factors = np.array([term[-1] if term else 0 for term in terms])
+    return Monomials(features, degree, terms, parents, last_factors, np.array(splits).T)

@@ -1,0 +1,77 @@
+"""Polynomial bases of the form w_0 = 1, w_(j+1)(x) = w_j(x) (x - node_j) / divisor_j."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg.blas import idamax
+
+from .inputs import Floats
+
+
+@dataclass(frozen=True)
+class NewtonBasis:
+    """`nodes` and `divisors` apply to x / 2, whose differences cannot overflow."""
+
+    nodes: Floats
+    divisors: Floats
+
+    @property
+    def degree(self) -> int:
+        return len(self.nodes)
+
+    def at(self, x: Floats) -> Floats:
+        """(degree + 1, len(x)): row j holds w_j."""
+        values = np.empty((self.degree + 1, len(x)))
+        values[0] = 1.0
+        np.subtract(0.5 * x, self.nodes[:, None], out=values[1:])
+        values[1:] /= self.divisors[:, None]
+        previous = values[0]
+        for row in values[1:]:
+            row *= previous
+            previous = row
+        return values
+
+    def powers(self, weights: Floats) -> Floats:
+        """The coefficients of sum(weights_j w_j) in powers of x, highest first."""
+        if self.degree == 0:
+            return weights.copy()
+        # Working in units of 2^exponent lets only the final step leave float64's range.
+        exponent = int(np.frexp(np.abs(self.divisors).max())[1])
+        nodes, divisors = np.ldexp(self.nodes, -exponent), np.ldexp(self.divisors, -exponent)
+        coefficients = weights[-1:]
+        for j in reversed(range(self.degree)):
+            coefficients = np.convolve(coefficients, [1.0, -nodes[j]]) / divisors[j]
+            coefficients[-1] += weights[j]
+        return np.ldexp(coefficients, -(exponent + 1) * np.arange(self.degree, -1, -1))
+
+
+def leja(x: Floats, max_degree: int) -> NewtonBasis:
+    """Each node is the data point where the previous polynomial is largest (Leja's order).
+
+    Every w_j then peaks at 1 on the data and is 0 at the earlier nodes, which keeps the basis well
+    conditioned however x is spread. No sums are involved, so offsets and outliers cost no digits.
+    The basis ends early when the distinct values of x run out.
+    """
+    half = 0.5 * x
+    node = half[idamax(half)]
+    values, factor = np.ones(len(x)), np.empty(len(x))
+    nodes, divisors, peak = [], [], 1.0
+    for _ in range(max_degree):
+        np.subtract(half, node, out=factor)
+        values /= peak
+        values *= factor
+        row = idamax(values)
+        peak = values[row]
+        if peak == 0:
+            break
+        nodes.append(node)
+        divisors.append(peak)
+        node = half[row]
+    return NewtonBasis(np.array(nodes), np.array(divisors))
+
+
+def unit_powers(x: Floats, degree: int) -> NewtonBasis:
+    """1, u, u^2, ..., where u runs from -1 to 1 over the range of x; only 1 if x is constant."""
+    low, high = x.min() / 4, x.max() / 4
+    count = degree if high > low else 0
+    return NewtonBasis(np.full(count, low + high), np.full(count, high - low))
