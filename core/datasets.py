@@ -1,0 +1,93 @@
+"""The built-in data sets, and the settings that each one opens with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from . import generators
+from .inputs import Floats, as_count, check_choice
+from .tables import MAX_ROWS, read_table
+
+FOLDER = Path(__file__).resolve().parent.parent / "data"
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """A file in `data/`, or a generator with its default size and noise. The target is the last column."""
+
+    title: str
+    about: str
+    task: str = "classification"
+    features: tuple[str, ...] | None = None
+    split: str = "random"
+    scaling: str = "none"
+    generator: generators.Generator | None = None
+    size: int = 300
+    noise: float = 0.25
+    truth: Callable[[Floats], Floats] | None = None
+
+
+DATASETS = {
+    "moons": Dataset("Moons", "Two interlocking arcs.", generator=generators.moons, noise=0.3),
+    "circles": Dataset("Circles", "One ring inside another.", generator=generators.circles),
+    "xor": Dataset("XOR", "Opposite quadrants share a class.", generator=generators.xor),
+    "spirals": Dataset("Spirals", "Two arms wound together.", generator=generators.spirals, noise=0.15),
+    "blobs": Dataset("Blobs", "Three round clouds.", generator=generators.blobs, noise=0.55),
+    "row_of_three": Dataset(
+        "Three in a row", "Three clouds along one line.", generator=generators.row_of_three, noise=0.35
+    ),
+    "separable": Dataset(
+        "Separable points",
+        "Generated points with a gap between the classes. These are not the course's 31 points: "
+        "upload its Data.csv for those.",
+        split="none",
+        generator=generators.separable,
+        size=31,
+        noise=0.0,
+    ),
+    "sine": Dataset(
+        "Noisy sine",
+        "y = sin(2πx) plus normal noise.",
+        task="regression",
+        generator=generators.sine,
+        size=50,
+        truth=generators.sine_truth,
+    ),
+    "auto": Dataset(
+        "Auto MPG", "Fuel economy of 392 cars (Donoho and Ramos).", "regression", features=("horsepower",)
+    ),
+    "titanic": Dataset(
+        "Titanic",
+        "1,309 passengers (Harrell and Cason, Vanderbilt Biostatistics). This split is not the course's: "
+        "upload its four files for those numbers.",
+        scaling="minmax",
+    ),
+    "penguins": Dataset(
+        "Palmer penguins",
+        "344 penguins of three species (Gorman, Palmer Station LTER).",
+        features=("bill_length_mm", "bill_depth_mm"),
+        scaling="standard",
+    ),
+    "iris": Dataset("Iris", "150 flowers of three species (Fisher)."),
+    "stripes": Dataset("Stripes (A2, set 1)", "14 points from UCLA ECE M146.", split="none"),
+    "cross": Dataset("Cross (A2, set 2)", "14 points from UCLA ECE M146.", split="none"),
+    "six_in_line": Dataset("Six in a line (A3)", "x = 1 to 6, in three classes.", split="none"),
+    "six_points": Dataset("Six points (A4)", "Six points from UCLA ECE M146.", split="none"),
+}
+
+
+def load(name: str, *, size: int | None = None, noise: float | None = None, seed: int = 0) -> pd.DataFrame:
+    """A built-in table. `size`, `noise` and `seed` apply to the generated ones."""
+    check_choice(name, "The data set", list(DATASETS))
+    dataset = DATASETS[name]
+    if dataset.generator is None:
+        return read_table(FOLDER / f"{name}.csv").frame
+    rows = as_count(dataset.size if size is None else size, "size", 2, MAX_ROWS)
+    # NumPy promises RandomState's stream for good, so a seed in a link keeps its points.
+    x, y = dataset.generator(rows, dataset.noise if noise is None else noise, np.random.RandomState(seed))
+    frame = pd.DataFrame(x, columns=["x"] if x.shape[1] == 1 else ["x1", "x2"])
+    frame["y" if dataset.task == "regression" else "class"] = y if y.dtype.kind == "U" else y.astype(float)
+    return frame

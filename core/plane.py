@@ -1,0 +1,135 @@
+"""The part of feature space that a picture shows, and the grid on which a model is asked about it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from .errors import InputError
+from .inputs import Floats, Ints, Labels
+from .prepare import Part, Prepared
+
+Window = tuple[float, float, float, float]
+ASPECT = 1.4
+DRAWABLE = 1e150
+
+
+@dataclass(frozen=True)
+class Plane:
+    """One or two features vary over `window` (x0, x1, y0, y1); the others are held at `anchor`.
+
+    All in the data's own units. `ratio` is how much longer a y unit is than an x unit where axes are equal.
+    With one feature, a row's height is its target, or its class's place in `classes`.
+    """
+
+    axes: tuple[int, ...]
+    anchor: Floats
+    window: Window
+    ratio: float | None
+    columns: int
+    classes: tuple[Any, ...]
+
+    @property
+    def is_slice(self) -> bool:
+        return len(self.anchor) > 2
+
+    @cached_property
+    def xs(self) -> Floats:
+        return np.linspace(*self.window[:2], self.columns)
+
+    @cached_property
+    def ys(self) -> Floats:
+        return np.linspace(*self.window[2:], round(self.columns / ASPECT) if len(self.axes) == 2 else 1)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.ys), len(self.xs)
+
+    def points(self) -> Floats:
+        """Every grid node as a full row of features, one line of the grid after another."""
+        return self.lift(np.tile(self.xs, len(self.ys)), np.repeat(self.ys, len(self.xs)))
+
+    def places(self, part: Part) -> tuple[Floats, Floats]:
+        """Where rows stand in the picture."""
+        return places(part.x[:, self.axes], part.y, self.classes)
+
+    def lift(self, x: Floats, y: Floats) -> Floats:
+        """Places in the picture as full rows of features."""
+        rows = np.tile(self.anchor, (len(x), 1))
+        for axis, values in zip(self.axes, (x, y), strict=False):
+            rows[:, axis] = values
+        return rows
+
+
+def class_indices(labels: Labels, classes: tuple[Any, ...]) -> Ints:
+    """Each label's place in `classes`, which need not be sorted."""
+    order = np.argsort(classes)
+    return order[np.searchsorted(np.asarray(classes)[order], labels)]
+
+
+def places(x: Floats, y: Labels, classes: tuple[Any, ...]) -> tuple[Floats, Floats]:
+    if x.shape[1] == 2:
+        return x[:, 0], x[:, 1]
+    return x[:, 0], (class_indices(y, classes) if classes and len(y) else y).astype(float)
+
+
+def plane_for(
+    data: Prepared,
+    axes: tuple[int, ...] | None = None,
+    window: Window | None = None,
+    classes: tuple[Any, ...] = (),
+) -> Plane:
+    """A window around every row, or `window` widened to hold them. Two features get equal axes."""
+    features = len(data.features)
+    axes = axes or telling_axes(data)
+    if data.task == "classification" and not classes:
+        classes = tuple(data.classes.tolist())
+    shown = np.vstack([part.x[:, axes] for part in data.parts.values()])
+    ratio = None
+    if features > 1:
+        heights = shown[:, 1]
+        ratio = (
+            float(data.transform.scale[axes[0]] / data.transform.scale[axes[1]]) if features == 2 else None
+        )
+    elif data.task == "regression":
+        heights = np.concatenate([part.y for part in data.parts.values()])
+    else:
+        heights = np.array([-0.4, len(classes) - 0.6])
+    across, up = _span(shown[:, 0], window and window[:2]), _span(heights, window and window[2:])
+    if ratio is not None:
+        width = max(across[1] - across[0], (up[1] - up[0]) * ratio * ASPECT)
+        across, up = _resized(across, width), _resized(up, width / ratio / ASPECT)
+    columns = 600 if features == 1 else 200 if features == 2 else 120 if features <= 30 else 60
+    return Plane(axes, data.transform.fill, (*across, *up), ratio, columns, classes)
+
+
+def telling_axes(data: Prepared) -> tuple[int, ...]:
+    """The two features that say most about the target, preferring those with more than a few values."""
+    x = data.train.x[:5000]
+    if x.shape[1] <= 2:
+        return tuple(range(x.shape[1]))
+    ranks = np.argsort(np.argsort(x, axis=0, kind="stable"), axis=0)
+    y = data.train.y[:5000]
+    groups = np.unique(y, return_inverse=True)[1] if data.task == "classification" else y > np.median(y)
+    between = sum((groups == g).sum() * ranks[groups == g].mean(axis=0) ** 2 for g in np.unique(groups))
+    variety = np.minimum([len(np.unique(column)) for column in x.T], 10)
+    return tuple(sorted(int(axis) for axis in np.lexsort((between, variety))[-2:]))
+
+
+def _span(values: Floats, given: tuple[float, ...] | None) -> tuple[float, float]:
+    low, high = float(values.min()), float(values.max())
+    if max(-low, high) > DRAWABLE:
+        raise InputError(
+            f"A picture can show values up to {DRAWABLE:.0e}, but the data reaches {max(-low, high):.3g}. "
+            "Express that column in larger units."
+        )
+    if given and given[0] <= low and high <= given[1]:
+        return given[0], given[1]
+    pad = max(0.07 * (high - low), 1e-12 * abs(high), 1 / DRAWABLE) if high > low else abs(high) / 10 or 1.0
+    return (min(given[0], low - pad), max(given[1], high + pad)) if given else (low - pad, high + pad)
+
+
+def _resized(span: tuple[float, float], length: float) -> tuple[float, float]:
+    extra = (length - (span[1] - span[0])) / 2
+    return (span[0] - extra, span[1] + extra) if extra > 1e-9 * length else span
