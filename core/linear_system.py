@@ -50,7 +50,7 @@ class Basis:
 
 @dataclass(frozen=True)
 class Solution:
-    """`weights` is (terms, targets). `basis.at(x) @ whitener` has orthonormal columns on the training rows."""
+    """`weights` is (terms, targets). `basis.at(x) @ whitener` is orthonormal on the training rows."""
 
     basis: Basis
     weights: Floats

@@ -21,7 +21,7 @@ class NewtonBasis:
 
     def at(self, x: Floats) -> Floats:
         """(degree + 1, len(x)): row j holds w_j."""
-        values = np.empty((self.degree + 1, len(x)))
+        values = np.empty((self.degree + 1, len(x)), dtype=x.dtype)
         values[0] = 1.0
         np.subtract(0.5 * x, self.nodes[:, None], out=values[1:])
         values[1:] /= self.divisors[:, None]

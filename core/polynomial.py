@@ -27,6 +27,7 @@ from .inputs import Floats, as_count, as_vector
 
 MAX_DEGREE = 30
 SMALLEST_RIDGE = 1e-12
+_MOST_REFINED_ROWS = 10_000
 # A mean squared error under this share of y's variance is the arithmetic's own rounding.
 _ROUNDING = (32 * np.finfo(float).eps) ** 2
 
@@ -79,9 +80,14 @@ def fit(x: ArrayLike, y: ArrayLike, degree: int, *, ridge: float = 0.0) -> Polyn
     x, y = _as_pairs(x, y, "x", "y")
     degree = as_count(degree, "degree", 0, MAX_DEGREE)
     path = _fit_path(x, y, degree, _as_ridge(ridge))
-    weights = path.weights[-1].copy()
+    weights = path.weights[-1].astype(np.longdouble)
     weights[0] += path.units.centre
-    powers = overflow_as_inf(np.ldexp(path.basis.powers(weights), path.units.exponent))
+    if not ridge and len(x) <= _MOST_REFINED_ROWS:
+        # Powers of raw x cancel heavily. One correction in extended precision pays for that in advance.
+        values = path.basis.at(x.astype(np.longdouble))
+        gradient = values @ (np.ldexp(y, -path.units.exponent) - weights @ values)
+        weights += (path.whitener.T @ (path.whitener @ gradient)) * (path.weights[-1] != 0)
+    powers = overflow_as_inf(np.ldexp(path.basis.powers(weights), path.units.exponent).astype(float))
     coefficients = np.concatenate([np.zeros(degree - path.basis.degree), powers + 0.0])
     return Polynomial(coefficients, degree, path.basis.degree, path)
 
@@ -175,9 +181,8 @@ def _training_errors(path: _Path, x: Floats, y: Floats, ridge: float) -> tuple[F
         predictions = rest.up_to(size - 1, rest.predict(x[row : row + 1])[:, 0])
         left_out += np.square(path.units.reduce(predictions) - reduced[row])
     left_out[left_out <= floor] = 0.0
-    return path.units.restore_squared(train / count), overflow_as_inf(
-        path.units.restore_squared(left_out / count)
-    )
+    in_own_units = path.units.restore_squared
+    return in_own_units(train / count), overflow_as_inf(in_own_units(left_out / count))
 
 
 def _test_errors(path: _Path, x: Floats, y: Floats) -> Floats:
