@@ -1,0 +1,80 @@
+"""The two forms of a decision function f(x): a plane in feature space, or a sum of kernels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..inputs import Floats
+from .duplicates import distinct_rows
+from .kernels import BLOCK_ENTRIES, Kernel, gram, monomials, weighted_sum
+
+
+@dataclass(frozen=True)
+class Plane:
+    """f(x) = <weights, phi(x) - centre> + bias, where phi is x itself or a polynomial kernel's monomials.
+
+    Keeping the centre apart saves the digits that w'x + b loses on data with a large offset.
+    """
+
+    features: int
+    polynomial: Kernel | None
+    centre: Floats
+    weights: Floats
+    bias: float
+
+    @property
+    def intercept(self) -> float:
+        return float(self.bias - self.centre @ self.weights)
+
+    def coordinates(self, x: Floats) -> Floats:
+        return (x if self.polynomial is None else monomials(self.polynomial, x)) - self.centre
+
+    def values(self, x: Floats) -> Floats:
+        height = max(2048, BLOCK_ENTRIES // len(self.weights))
+        blocks = [self.coordinates(x[top : top + height]) @ self.weights for top in range(0, len(x), height)]
+        return np.concatenate(blocks) + self.bias
+
+    def surface(self, xs: Floats, ys: Floats) -> Floats:
+        if self.polynomial is not None:
+            return _on_grid(self, xs, ys)
+        across, up = (xs - self.centre[0]) * self.weights[0], (ys - self.centre[1]) * self.weights[1]
+        return np.add.outer(up + self.bias, across)
+
+
+@dataclass(frozen=True)
+class Expansion:
+    """f(x) = sum_j coefficients_j k(points_j, x) + intercept."""
+
+    kernel: Kernel
+    points: Floats
+    coefficients: Floats
+    intercept: float
+
+    @property
+    def features(self) -> int:
+        return self.points.shape[1]
+
+    def values(self, x: Floats) -> Floats:
+        return weighted_sum(self.kernel, x, self.points, self.coefficients) + self.intercept
+
+    def surface(self, xs: Floats, ys: Floats) -> Floats:
+        if self.kernel.name != "rbf" or len(self.points) == 0:
+            return _on_grid(self, xs, ys)
+        # exp(-gamma (dx^2 + dy^2)) is a product of one factor per axis.
+        across = gram(self.kernel, xs[:, None], self.points[:, :1])
+        up = gram(self.kernel, ys[:, None], self.points[:, 1:])
+        return (up * self.coefficients) @ across.T + self.intercept
+
+
+def expansion(kernel: Kernel, x: Floats, signed: Floats, intercept: float) -> Expansion:
+    """One term per distinct support vector, so that a point with both labels cancels exactly."""
+    support = np.flatnonzero(signed)
+    first, inverse = distinct_rows(x[support])
+    coefficients = np.bincount(inverse, signed[support]).astype(np.float64)
+    used = coefficients != 0
+    return Expansion(kernel, x[support[first[used]]], coefficients[used], intercept)
+
+
+def _on_grid(function: Plane | Expansion, xs: Floats, ys: Floats) -> Floats:
+    nodes = np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
+    return function.values(nodes).reshape(len(ys), len(xs))

@@ -1,0 +1,110 @@
+"""Kernels by LIBSVM's formulas: <a, b>, (gamma <a, b> + coef0)^degree and exp(-gamma |a - b|^2)."""
+
+import math
+from collections import Counter
+from dataclasses import KW_ONLY, dataclass
+from itertools import combinations_with_replacement
+from numbers import Real
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.spatial.distance import cdist
+
+from ..errors import InputError
+from ..inputs import Floats, as_count, as_matrix, check_choice
+
+MAX_DEGREE = 10
+BLOCK_ENTRIES = 1 << 16  # stays in the processor's cache
+# exp(-200) is nothing beside 1, and smaller values lead to slow subnormal arithmetic.
+LEAST_EXPONENT = -200.0
+
+
+@dataclass(frozen=True)
+class Kernel:
+    name: str
+    _: KW_ONLY
+    gamma: float = 1.0
+    degree: int = 3
+    coef0: float = 1.0
+
+    def __post_init__(self) -> None:
+        check_choice(self.name, "The kernel", ("linear", "polynomial", "rbf"))
+        as_count(self.degree, "The kernel's degree", 1, MAX_DEGREE)
+        if not (isinstance(self.gamma, Real) and 0 < self.gamma < math.inf):
+            raise InputError(f"gamma must be a positive, finite number, but it is {self.gamma}.")
+        if not (isinstance(self.coef0, Real) and 0 <= self.coef0 < math.inf):
+            raise InputError(
+                f"coef0 must be a finite number, 0 or more, but it is {self.coef0}. "
+                "Below 0 the polynomial is not an inner product."
+            )
+
+
+def is_linear(kernel: Kernel | None) -> bool:
+    return kernel is None or kernel.name == "linear"
+
+
+def default_gamma(x: ArrayLike) -> float:
+    """1 / (features x the variance of all entries), scikit-learn's "scale"; 1 if nothing varies."""
+    points = as_matrix(x)
+    size = float(np.abs(points).max()) or 1.0
+    deviation = float((points / size).std()) * size
+    return 1 / (points.shape[1] * min(max(deviation, 1e-150), 1e150) ** 2) if deviation else 1.0
+
+
+def gram(kernel: Kernel, a: Floats, b: Floats) -> Floats:
+    """k(a_i, b_j) for a polynomial or RBF kernel, shape (len(a), len(b))."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        if kernel.name == "polynomial":
+            base = (kernel.gamma * a) @ b.T + kernel.coef0
+            power = base.copy()
+            for _ in range(kernel.degree - 1):
+                power *= base
+            return power
+        exponent = _rbf_exponent(kernel.gamma, a, b)
+    return np.exp(exponent, out=exponent)
+
+
+def weighted_sum(kernel: Kernel, x: Floats, points: Floats, coefficients: Floats) -> Floats:
+    """sum_j coefficients_j k(x_i, points_j) for each row of x, a block at a time."""
+    sums = np.zeros(len(x))
+    width = max(256, BLOCK_ENTRIES // len(x))
+    height = 4 * BLOCK_ENTRIES // min(width, max(len(points), 1))
+    for left in range(0, len(points), width):
+        columns = slice(left, left + width)
+        for top in range(0, len(x), height):
+            rows = slice(top, top + height)
+            sums[rows] += gram(kernel, x[rows], points[columns]) @ coefficients[columns]
+    return sums
+
+
+def monomial_count(kernel: Kernel, features: int) -> int:
+    return math.comb(features + kernel.degree, kernel.degree)
+
+
+def monomials(kernel: Kernel, x: Floats) -> Floats:
+    """The polynomial kernel's own features: k(a, b) = <monomials(a), monomials(b)>."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        factors = np.vstack([np.full(len(x), math.sqrt(kernel.coef0)), math.sqrt(kernel.gamma) * x.T])
+        terms = list(combinations_with_replacement(range(len(factors)), kernel.degree))
+        columns = np.empty((len(terms), len(x)))
+        for column, term in zip(columns, terms, strict=True):
+            orders = math.factorial(kernel.degree) / math.prod(map(math.factorial, Counter(term).values()))
+            column[:] = math.sqrt(orders)
+            for factor in term:
+                column *= factors[factor]
+    return columns.T
+
+
+def _rbf_exponent(gamma: float, a: Floats, b: Floats) -> Floats:
+    origin = b[0]
+    left, right = math.sqrt(gamma) * (a - origin), math.sqrt(gamma) * (b - origin)
+    left_norms, right_norms = np.einsum("ij,ij->i", left, left), np.einsum("ij,ij->i", right, right)
+    # |a|^2 + |b|^2 - 2 <a, b> is one fast product, but it cancels badly where the norms are large.
+    if max(left_norms.max(), right_norms.max()) < -LEAST_EXPONENT / 4:
+        return (
+            np.column_stack([2 * left, -left_norms, -np.ones(len(a))])
+            @ np.column_stack([right, np.ones(len(b)), right_norms]).T
+        )
+    exponent = cdist(a, b, "sqeuclidean")
+    exponent *= -gamma
+    return np.maximum(exponent, LEAST_EXPONENT, out=exponent)

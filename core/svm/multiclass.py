@@ -1,0 +1,120 @@
+"""Any number of classes, one against one, for one setting or many."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import progress
+from ..errors import InputError, NotSeparableError, SolveError
+from ..inputs import Floats, Ints, Labels, as_labels, as_matrix, encode_classes
+from .kernels import Kernel
+from .limits import MAX_CLASSES, Deadline, check_setting
+from .solution import DualSolution
+from .solve import solver_for
+from .task import Task
+
+Setting = tuple[float | None, Kernel | None]
+
+
+@dataclass(frozen=True)
+class Pair:
+    """One class against another. `rows` index the whole x; the solution's alphas follow their order."""
+
+    rows: Ints
+    solution: DualSolution
+
+
+@dataclass(frozen=True)
+class Machine:
+    """`pairs[i, j]`, for i < j, has class i as -1 and class j as +1.
+
+    Each pair casts one vote. A level vote goes to the leader whose decision values add up highest,
+    and then to the class that sorts first.
+    """
+
+    classes: Labels
+    pairs: dict[tuple[int, int], Pair]
+
+    @property
+    def support(self) -> Ints:
+        """The rows that are a support vector of any pair."""
+        return np.unique(np.concatenate([pair.rows[pair.solution.support] for pair in self.pairs.values()]))
+
+    def predict(self, x: ArrayLike) -> Labels:
+        points = as_matrix(x)
+        values = (pair.solution.decision_function(points) for pair in self.pairs.values())
+        return self.classes[self._vote(values)]
+
+    def grid_codes(self, xs: ArrayLike, ys: ArrayLike) -> Ints:
+        """Indices into `classes` on the grid of xs by ys, shape (len(ys), len(xs))."""
+        return self._vote(pair.solution.surface(xs, ys) for pair in self.pairs.values())
+
+    def _vote(self, values: Iterator[Floats]) -> Ints:
+        first = next(values)
+        if len(self.classes) == 2:
+            return (first > 0).astype(np.intp)
+        shape = (len(self.classes), *first.shape)
+        votes, totals = np.zeros(shape, np.int8), np.zeros(shape)
+        for i, j in self.pairs:
+            value = first if (i, j) == (0, 1) else next(values)
+            won = value > 0
+            votes[j] += won
+            votes[i] += ~won
+            totals[j] += value
+            totals[i] -= value
+        totals[votes < votes.max(axis=0)] = -np.inf
+        return totals.argmax(axis=0)
+
+
+def fit(x: ArrayLike, y: ArrayLike, c: float | None = None, kernel: Kernel | None = None) -> Machine:
+    """The same answers as `solve_dual` gives for each pair of classes, without cvxpy's overhead."""
+    (result,) = _solve_all(x, y, [(c, kernel)])
+    if isinstance(result, InputError):
+        raise result
+    return result
+
+
+def sweep(x: ArrayLike, y: ArrayLike, settings: Sequence[Setting]) -> list[Machine | SolveError]:
+    """`fit` for each (C, kernel), each starting from the last, within the time limit of one call.
+
+    A setting with no answer gives a `SolveError` in its place, also where a hard margin is impossible.
+    """
+    results = _solve_all(x, y, settings)
+    return [item if isinstance(item, Machine | SolveError) else SolveError(str(item)) for item in results]
+
+
+def _solve_all(x: ArrayLike, y: ArrayLike, settings: Sequence[Setting]) -> list[Machine | InputError]:
+    points = as_matrix(x)
+    classes, codes = encode_classes(as_labels(y, rows=len(points)))
+    if len(classes) > MAX_CLASSES:
+        raise InputError(
+            f"The SVM takes at most {MAX_CLASSES} classes, but y has {len(classes):,}, which one against one "
+            f"would be {len(classes) * (len(classes) - 1) // 2:,} machines. Merge classes, or use k-NN."
+        )
+    for c, kernel in settings:
+        check_setting(len(points), c, kernel)
+    deadline, keys = Deadline(), list(combinations(range(len(classes)), 2))
+    results: list[Machine | InputError] = [Machine(classes, {}) for _ in settings]
+    for number, (i, j) in enumerate(keys):
+        rows = np.flatnonzero((codes == i) | (codes == j))
+        chosen = points if len(keys) == 1 else points[rows]
+        task = Task(chosen, np.where(codes[rows] == j, 1.0, -1.0), classes[[i, j]], rows)
+        solver = None
+        for place, ((c, kernel), machine) in enumerate(zip(settings, results, strict=True)):
+            if not isinstance(machine, Machine):
+                continue
+            try:
+                with progress.step(number * len(settings) + place, len(keys) * len(settings)):
+                    deadline.remaining()
+                    if solver is None or solver.kernel != kernel:
+                        solver = solver_for(task, kernel)
+                    machine.pairs[i, j] = Pair(rows, solver.solve(c, deadline))
+            except NotSeparableError as error:
+                which = f"{classes[i]} against {classes[j]}: " if len(keys) > 1 else ""
+                results[place] = NotSeparableError(f"{which}{error}", error.overlap)
+            except SolveError as error:
+                results[place] = error
+    return results

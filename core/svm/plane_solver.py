@@ -1,0 +1,63 @@
+"""The SVM on explicit coordinates: the features themselves, or a polynomial kernel's monomials."""
+
+import numpy as np
+
+from ..inputs import Floats
+from .functions import Plane
+from .kernels import Kernel, is_linear, monomials
+from .limits import Deadline, check_spread
+from .linear_program import LinearProgram
+from .program import Iterate
+from .separability import HullsMeet, not_separable
+from .solution import DualSolution
+from .task import Task, tidy
+from .ties import most_even
+from .working_set import solve_linear
+
+
+class PlaneSolver:
+    """Solves one task for one C after another, each starting from the last."""
+
+    def __init__(self, task: Task, kernel: Kernel | None) -> None:
+        self.task, self.kernel = task, kernel
+        self.polynomial = None if is_linear(kernel) else kernel
+        coordinates = task.x if self.polynomial is None else monomials(self.polynomial, task.x)
+        # The median: an outlier cannot pull it away, and a constant column becomes exactly 0.
+        sample = np.sort(coordinates[:: 1 + len(coordinates) // 256], axis=0)
+        self.centre = sample[len(sample) // 2].copy()
+        with np.errstate(over="ignore", invalid="ignore"):
+            self.points = np.subtract(coordinates, self.centre, order="F")
+        check_spread(self.points)
+        self.axes: Floats | None = None
+        if self.points.shape[1] > len(self.points):  # w lies in the span of the rows
+            self.axes, triangle = np.linalg.qr(self.points.T)
+            self.points = triangle.T
+        self.last: Iterate | None = None
+
+    def solve(self, c: float | None, deadline: Deadline) -> DualSolution:
+        program, point = self.optimum(c, deadline)
+        solution = self.answer(program, point, c)
+        self.last = point
+        return solution
+
+    def optimum(self, c: float | None, deadline: Deadline) -> tuple[LinearProgram, Iterate]:
+        task = self.task
+        program = LinearProgram(self.points, task.signs, np.full(len(task.signs), c or np.inf))
+        try:
+            return program, solve_linear(program, self.last, deadline)
+        except HullsMeet as meeting:
+            raise not_separable(task.x, task.signs, task.numbers, meeting, self.polynomial is None) from None
+
+    def answer(self, program: LinearProgram, point: Iterate, c: float | None) -> DualSolution:
+        signed = program.clip(point.signed)
+        rows = np.flatnonzero((np.abs(point.residual) <= program.tolerance(point)) | program.is_free(signed))
+        signed[rows] = most_even(program.points[rows], signed[rows], program.low[rows], program.high[rows])
+        point = tidy(program, point._replace(signed=program.snap(signed)))
+        # A weight that is only rounding, both in f and in sum s_i x_i, is 0.
+        effect = np.abs(point.weights) * program.magnitudes.max(axis=0)
+        noise = (effect <= 1e-13) & (np.abs(point.weights) <= 1e-13 * (np.abs(signed) @ program.magnitudes))
+        weights = np.where(noise, 0.0, point.weights)
+        if self.axes is not None:
+            weights = self.axes @ weights
+        plane = Plane(self.task.x.shape[1], self.polynomial, self.centre, weights, float(point.bias))
+        return self.task.answer(plane, point.signed, c, self.kernel)

@@ -1,0 +1,77 @@
+"""The optimisation problem in the form that the solvers share.
+
+With s_i = y_i alpha_i, the dual is: maximise <target, s> - 1/2 s'Ks over low <= s <= high, sum(s) = total.
+For a whole SVM the target is y and the total is 0; a block of rows has the others folded into both.
+At the optimum the residual, target - f, is <= 0 wherever s may still rise and >= 0 wherever it may fall.
+"""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+import numpy as np
+
+from ..inputs import Bools, Floats, Ints
+
+EPSILON = float(np.finfo(np.float64).eps)
+
+
+class Iterate(NamedTuple):
+    """`weights` is w, or its coefficients over the rows for a kernel; f = <w, row> + bias."""
+
+    signed: Floats
+    weights: Floats
+    bias: float
+    residual: Floats
+
+
+class Program(ABC):
+    #: The proximal step beyond which `newton_goal` can no longer be computed.
+    stiffest = np.inf
+
+    def __init__(self, target: Floats, low: Floats, high: Floats, total: float = 0.0) -> None:
+        self.target, self.low, self.high, self.total = target, low, high, total
+
+    @abstractmethod
+    def newton_goal(self, point: Iterate, base: Floats, free: Ints, sigma: float) -> tuple[Iterate, float]:
+        """The minimum if s = base, plus sigma * residual on the free rows; and |change in w|^2."""
+
+    @abstractmethod
+    def solve_face(self, point: Iterate, free: Ints) -> Iterate:
+        """The optimum if the free rows lie exactly on the margin and the others keep their s."""
+
+    @abstractmethod
+    def rounding(self, point: Iterate) -> Floats | float:
+        """How far float64 may be off in each row's residual."""
+
+    def is_free(self, signed: Floats) -> Bools:
+        return (self.low < signed) & (signed < self.high)
+
+    def clip(self, signed: Floats) -> Floats:
+        return np.minimum(np.maximum(signed, self.low), self.high)
+
+    def tolerance(self, point: Iterate) -> Floats | float:
+        """Residuals below this count as 0. A small C leaves f nearly flat, which calls for a finer one."""
+        return 1e-10 * min(1.0, float(np.ptp(self.target - point.residual))) + self.rounding(point)
+
+    def violation(self, point: Iterate) -> Floats:
+        """How far each row's residual is on the side that its s forbids."""
+        rise, fall = point.signed < self.high, point.signed > self.low
+        return np.maximum(point.residual * rise, -point.residual * fall)
+
+    def snap(self, signed: Floats) -> Floats:
+        """Put on its bound every s that is off it only by rounding."""
+        size = np.abs(signed)
+        reach = 1e-12 * size[self.is_free(signed)].max(initial=0) + 4 * EPSILON * size.max()
+        signed = np.where(np.abs(signed - self.low) <= reach, self.low, signed)
+        return np.where(np.abs(signed - self.high) <= reach, self.high, signed)
+
+
+def box(signs: Floats, upper: Floats | float) -> tuple[Floats, Floats]:
+    """The bounds on s = y alpha that say 0 <= alpha <= upper."""
+    return np.where(signs > 0, 0.0, -upper), np.where(signs > 0, upper, 0.0)
+
+
+def bias_shifts(signed: Floats, residual: Floats, low: Floats, high: Floats) -> tuple[float, float]:
+    """The least and the most that may be added to b; they meet if any row is free."""
+    least = residual[signed < high].max(initial=-np.inf)
+    return float(least), float(residual[signed > low].min(initial=np.inf))

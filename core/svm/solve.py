@@ -1,0 +1,66 @@
+"""The two-class SVM: its primal and its dual."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import cvxpy_programs
+from .kernel_solver import KernelSolver
+from .kernels import Kernel, is_linear, monomial_count
+from .limits import Deadline, check_setting
+from .linear_program import LinearProgram
+from .newton import polish
+from .plane_solver import PlaneSolver
+from .program import Iterate
+from .solution import DualSolution, Solution
+from .task import Task, two_classes
+from .working_set import Reduction, nearest_rows
+
+MAX_MONOMIALS = 300
+CVXPY_ROWS = 100
+
+
+def solve_primal(x: ArrayLike, y: ArrayLike, c: float | None = None) -> Solution:
+    """min 1/2 |w|^2 + C sum xi, subject to y_i (w'x_i + b) >= 1 - xi_i; `c=None` allows no slack."""
+    task = two_classes(x, y)
+    check_setting(len(task.x), c, None)
+    found = _by_cvxpy(cvxpy_programs.primal, PlaneSolver(task, None), c)
+    hinge = np.maximum(1 - task.signs * found.function.values(task.x), 0)
+    objective = found.margin**-2 / 2 + (c or 0) * float(hinge.sum())
+    return Solution(found.function, found.classes, c, objective, found.margin)
+
+
+def solve_dual(
+    x: ArrayLike, y: ArrayLike, c: float | None = None, kernel: Kernel | None = None
+) -> DualSolution:
+    """max sum alpha - 1/2 sum_ij alpha_i alpha_j y_i y_j k(x_i, x_j); 0 <= alpha <= C, sum alpha y = 0."""
+    task = two_classes(x, y)
+    check_setting(len(task.x), c, kernel)
+    if is_linear(kernel):
+        return _by_cvxpy(cvxpy_programs.dual, PlaneSolver(task, kernel), c)
+    return solver_for(task, kernel).solve(c, Deadline())
+
+
+def solver_for(task: Task, kernel: Kernel | None) -> PlaneSolver | KernelSolver:
+    """A polynomial kernel with few monomials is both faster and more accurate written out."""
+    if kernel is None or is_linear(kernel):
+        return PlaneSolver(task, kernel)
+    if kernel.name == "polynomial" and monomial_count(kernel, task.x.shape[1]) <= MAX_MONOMIALS:
+        return PlaneSolver(task, kernel)
+    return KernelSolver(task, kernel)
+
+
+def _by_cvxpy(
+    run: Callable[[LinearProgram, float, Deadline], Iterate], solver: PlaneSolver, c: float | None
+) -> DualSolution:
+    """The fast solver only chooses the rows and the units; cvxpy solves the program from nothing."""
+    deadline = Deadline()
+    program, scout = solver.optimum(c, deadline)
+    distance = np.abs(scout.residual)
+    kept = program.is_free(scout.signed) | (distance <= 1e-6)
+    kept |= nearest_rows(program, distance, CVXPY_ROWS) | (len(kept) <= CVXPY_ROWS)
+    reduction = Reduction(program, kept, scout.signed != 0)
+    size = float(np.abs(scout.signed).max()) or 1 / program.unit
+    point = polish(reduction.program, run(reduction.program, size, deadline), size, deadline)
+    return solver.answer(program, reduction.extend(point), c)
