@@ -1,15 +1,17 @@
 """What every least-squares fit shares: a QR factorisation by blocks of rows, and safe target units."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 
 from .errors import InputError
-from .inputs import Floats
+from .inputs import Bools, Floats
 
 # Below this, 1 - leverage has too few right digits to divide by.
 SMALLEST_SLACK = 1e-6
@@ -34,37 +36,41 @@ def triangularise(blocks: Iterable[tuple[Floats, Floats]]) -> tuple[Floats, Floa
         size = min(a.shape)
         reflectors, factors, _ = lapack.dgeqrt(min(size, max(4, size // 8)), a)
         projected = lapack.dgemqrt(reflectors[:, :size], factors, t, trans="T")[0][:size]
-        r = np.triu(reflectors[:size])
+        r = reflectors[:size] * _upper_triangle(size, a.shape[1])
     return np.asarray(r), np.asarray(projected)
+
+
+@lru_cache(maxsize=16)
+def _upper_triangle(rows: int, columns: int) -> Bools:
+    return ~np.tri(rows, columns, -1, dtype=bool)
 
 
 @dataclass(frozen=True)
 class TargetUnits:
-    """y = (centre + reduced) * 2^exponent with |reduced| < 2, so that sums of squares stay in range."""
+    """y = (centre + reduced) * scale, where a power of two as `scale` keeps sums of squares in range."""
 
     centre: float
-    exponent: int
+    scale: float
 
     @classmethod
     def of(cls, y: Floats) -> Self:
-        exponent = int(np.frexp(np.abs(y).max())[1])
-        scaled = np.ldexp(y, -exponent)
-        # Measured from the first value, a constant y reduces to exact zeros.
-        return cls(float(scaled[0] + (scaled - scaled[0]).sum() / len(y)), exponent)
+        scale = math.ldexp(0.5, math.frexp(y.item(blas.idamax(y)))[1])
+        # A value of y itself, so that a constant y reduces to exact zeros.
+        return cls(y.item(0) / scale, scale)
 
     def reduce(self, y: Floats) -> Floats:
-        return np.ldexp(y, -self.exponent) - self.centre
+        return y / self.scale - self.centre
 
     def restore(self, reduced: Floats) -> Floats:
-        return np.ldexp(reduced + self.centre, self.exponent)
+        return (reduced + self.centre) * self.scale
 
     def restore_squared(self, squares: Floats) -> Floats:
-        return np.ldexp(squares, 2 * self.exponent)
+        return squares * self.scale * self.scale
 
 
 def overflow_as_inf(values: Floats) -> Floats:
     """From finite input, NaN can only come of an overflow (inf - inf or 0 * inf)."""
-    return np.where(np.isnan(values), np.inf, values)
+    return np.fmin(values, np.inf)
 
 
 def as_test_rows(x_test: ArrayLike | None, y_test: ArrayLike | None) -> tuple[ArrayLike, ArrayLike] | None:

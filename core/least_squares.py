@@ -180,8 +180,7 @@ def _regression_system(x: ArrayLike, y: ArrayLike, x_name: str, y_name: str) -> 
 
 def _fit_regression(system: System, units: TargetUnits) -> Regression:
     solution = system.solve(1)
-    mantissas, exponents = np.frexp(solution.basis.scale)
-    w = np.ldexp(solution.weights[1:, 0] / mantissas, units.exponent - exponents - 1)
+    w = solution.weights[1:, 0] / 2 * units.scale / solution.basis.scale
     b = units.restore(solution.predict(np.zeros((1, len(w))))[0])[0]
     return Regression(w + 0.0, float(b), solution.rank, solution, units)
 

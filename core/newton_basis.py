@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg.blas import idamax
+from scipy.linalg.blas import dscal, idamax
 
 from .inputs import Floats
+
+_SMALLEST_DIVISOR = 1e-308  # its reciprocal must be finite
 
 
 @dataclass(frozen=True)
@@ -45,33 +47,37 @@ class NewtonBasis:
         return np.ldexp(coefficients, -(exponent + 1) * np.arange(self.degree, -1, -1))
 
 
-def leja(x: Floats, max_degree: int) -> NewtonBasis:
-    """Each node is the data point where the previous polynomial is largest (Leja's order).
+def leja(x: Floats, training: int, max_degree: int) -> tuple[NewtonBasis, Floats]:
+    """A basis suited to the first `training` values of x, and `basis.at(x)`.
 
-    Every w_j then peaks at 1 on the data and is 0 at the earlier nodes, which keeps the basis well
-    conditioned however x is spread. No sums are involved, so offsets and outliers cost no digits.
-    The basis ends early when the distinct values of x run out.
+    Each node is the training point where the previous polynomial is largest (Leja's order). Every w_j
+    then peaks at 1 on the data and is 0 at the earlier nodes, which keeps the basis well conditioned
+    however x is spread. No sums are involved, so offsets and outliers cost no digits. The basis ends
+    early when the distinct values of x run out.
     """
     half = 0.5 * x
-    node = half[idamax(half)]
-    values, factor = np.ones(len(x)), np.empty(len(x))
-    nodes, divisors, peak = [], [], 1.0
-    for _ in range(max_degree):
-        np.subtract(half, node, out=factor)
-        values /= peak
-        values *= factor
-        row = idamax(values)
-        peak = values[row]
-        if peak == 0:
+    values = np.empty((max_degree + 1, len(x)))
+    previous = values[0]
+    previous[:] = 1.0
+    largest = idamax(half, training)
+    nodes, divisors = [], []
+    for row in values[1:]:
+        node = half.item(largest)
+        np.subtract(half, node, row)
+        row *= previous
+        largest = idamax(row, training)
+        peak = row.item(largest)
+        if abs(peak) < _SMALLEST_DIVISOR:
             break
+        previous = dscal(1 / peak, row)
         nodes.append(node)
         divisors.append(peak)
-        node = half[row]
-    return NewtonBasis(np.array(nodes), np.array(divisors))
+    return NewtonBasis(np.array(nodes), np.array(divisors)), values[: len(nodes) + 1]
 
 
-def unit_powers(x: Floats, degree: int) -> NewtonBasis:
-    """1, u, u^2, ..., where u runs from -1 to 1 over the range of x; only 1 if x is constant."""
-    low, high = x.min() / 4, x.max() / 4
+def unit_powers(x: Floats, training: int, degree: int) -> tuple[NewtonBasis, Floats]:
+    """1, u, u^2, ..., where u runs from -1 to 1 over the training range; only 1 if that is a point."""
+    low, high = x[:training].min() / 4, x[:training].max() / 4
     count = degree if high > low else 0
-    return NewtonBasis(np.full(count, low + high), np.full(count, high - low))
+    basis = NewtonBasis(np.full(count, low + high), np.full(count, high - low))
+    return basis, basis.at(x)

@@ -5,12 +5,13 @@ and u is x mapped to [-1, 1] by the training range. With d distinct values of x 
 degree above d - 1 gives the fit of degree d - 1: the lowest-degree polynomial with the least error.
 """
 
+import math
 from dataclasses import dataclass, field
 from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 
 from . import newton_basis, progress
 from .curves import Curve
@@ -28,7 +29,8 @@ from .inputs import Floats, as_count, as_vector
 MAX_DEGREE = 30
 SMALLEST_RIDGE = 1e-12
 _MOST_REFINED_ROWS = 10_000
-# A mean squared error under this share of y's variance is the arithmetic's own rounding.
+_RUNNING_SUM = np.tri(MAX_DEGREE + 1)
+# A mean squared error under this share of y's squared spread is the arithmetic's own rounding.
 _ROUNDING = (32 * np.finfo(float).eps) ** 2
 
 
@@ -41,19 +43,18 @@ class _Path:
     weights: Floats
     whitener: Floats
 
-    def predict(self, x: Floats) -> Floats:
-        """(basis.degree + 1, len(x))."""
-        values = self.basis.at(x)
-        finite = np.isfinite(values)
-        if finite.all():
+    def combine(self, values: Floats) -> Floats:
+        """Each degree's predictions, from the basis's `values` at some points."""
+        # An overflow carries on to the last row. It must not spoil the degrees that do not reach it.
+        if math.isfinite(blas.dasum(values[-1])):
             return self.units.restore(self.weights @ values)
-        # An overflow in a high power must not spoil the degrees that do not use it.
+        finite = np.isfinite(values)
         predictions = self.units.restore(self.weights @ np.where(finite, values, 0.0))
         return np.where((self.weights != 0) @ ~finite, np.inf, predictions)
 
     def up_to(self, max_degree: int, by_degree: Floats) -> Floats:
         """Repeat the last determined degree's entry for the degrees above it."""
-        return by_degree[np.minimum(np.arange(max_degree + 1), self.basis.degree)]
+        return by_degree.take(np.arange(max_degree + 1), axis=0, mode="clip")
 
 
 @dataclass(frozen=True)
@@ -68,10 +69,10 @@ class Polynomial:
     @np.errstate(all="ignore")
     def predict(self, x: ArrayLike) -> Floats:
         query = as_vector(x, "x")
-        blocks = row_blocks(len(query), self.degree + 1)
-        return overflow_as_inf(
-            np.concatenate([self._path.predict(query[rows])[-1].copy() for rows in blocks])
-        )
+        predictions = np.empty(len(query))
+        for rows in row_blocks(len(query), self.determined_degree + 1):
+            predictions[rows] = self._path.combine(self._path.basis.at(query[rows]))[-1]
+        return overflow_as_inf(predictions)
 
 
 @np.errstate(all="ignore")
@@ -79,15 +80,15 @@ def fit(x: ArrayLike, y: ArrayLike, degree: int, *, ridge: float = 0.0) -> Polyn
     """The polynomial of at most `degree` with the least (penalised) squared error."""
     x, y = _as_pairs(x, y, "x", "y")
     degree = as_count(degree, "degree", 0, MAX_DEGREE)
-    path = _fit_path(x, y, degree, _as_ridge(ridge))
+    path, _ = _fit_path(x, y, degree, _as_ridge(ridge))
     weights = path.weights[-1].astype(np.longdouble)
     weights[0] += path.units.centre
     if not ridge and len(x) <= _MOST_REFINED_ROWS:
         # Powers of raw x cancel heavily. One correction in extended precision pays for that in advance.
         values = path.basis.at(x.astype(np.longdouble))
-        gradient = values @ (np.ldexp(y, -path.units.exponent) - weights @ values)
+        gradient = values @ (y / path.units.scale - weights @ values)
         weights += (path.whitener.T @ (path.whitener @ gradient)) * (path.weights[-1] != 0)
-    powers = overflow_as_inf(np.ldexp(path.basis.powers(weights), path.units.exponent).astype(float))
+    powers = overflow_as_inf((path.basis.powers(weights) * path.units.scale).astype(float))
     coefficients = np.concatenate([np.zeros(degree - path.basis.degree), powers + 0.0])
     return Polynomial(coefficients, degree, path.basis.degree, path)
 
@@ -99,8 +100,10 @@ def prediction_path(
     """(max_degree + 1, queries): row k holds the predictions of the fit of degree k."""
     x, y = _as_pairs(x_train, y_train, "x_train", "y_train")
     max_degree = as_count(max_degree, "max_degree", 0, MAX_DEGREE)
-    path = _fit_path(x, y, max_degree, _as_ridge(ridge))
-    return overflow_as_inf(path.up_to(max_degree, path.predict(as_vector(x_query, "x_query"))))
+    path, values = _fit_path(
+        np.concatenate([x, as_vector(x_query, "x_query")]), y, max_degree, _as_ridge(ridge)
+    )
+    return overflow_as_inf(path.up_to(max_degree, path.combine(values[:, len(x) :])))
 
 
 @np.errstate(all="ignore")
@@ -118,23 +121,27 @@ def error_curve(
     max_degree = as_count(max_degree, "max_degree", 0, MAX_DEGREE)
     ridge = _as_ridge(ridge)
     test_rows = as_test_rows(x_test, y_test)
-    path = _fit_path(x, y, max_degree, ridge)
-    train, leave_one_out = _training_errors(path, x, y, ridge)
-    test = None
-    if test_rows:
-        test = path.up_to(max_degree, _test_errors(path, *_as_pairs(*test_rows, "x_test", "y_test")))
-    return Curve(
-        np.arange(max_degree + 1), path.up_to(max_degree, train), test, path.up_to(max_degree, leave_one_out)
-    )
+    query, actual = _as_pairs(*test_rows, "x_test", "y_test") if test_rows else (x[:0], y[:0])
+    path, values = _fit_path(np.concatenate([x, query]), y, max_degree, ridge)
+    errors = np.zeros((3, path.basis.degree + 1))
+    errors[:2] = _training_errors(path, values, x, y, ridge)
+    for rows in row_blocks(len(query), len(values)):
+        residuals = path.combine(values[:, len(x) :][:, rows]) - actual[rows]
+        errors[2] += np.vecdot(residuals / len(query), residuals)
+    train, leave_one_out, test = path.up_to(max_degree, overflow_as_inf(errors).T).T
+    if len(x) == 1:
+        leave_one_out[:] = np.nan
+    return Curve(np.arange(max_degree + 1), train, test if test_rows else None, leave_one_out)
 
 
-def _fit_path(x: Floats, y: Floats, max_degree: int, ridge: float) -> _Path:
-    basis = (newton_basis.unit_powers if ridge else newton_basis.leja)(x, max_degree)
-    size = basis.degree + 1
+def _fit_path(x: Floats, y: Floats, max_degree: int, ridge: float) -> tuple[_Path, Floats]:
+    """The fits to y on the first len(y) values of x, and the basis at all of x."""
+    basis, values = (newton_basis.unit_powers if ridge else newton_basis.leja)(x, len(y), max_degree)
+    size = len(values)
     units = TargetUnits.of(y)
     reduced = units.reduce(y)
     r, projected = triangularise(
-        (basis.at(x[rows]).T, reduced[rows, None]) for rows in row_blocks(len(x), size)
+        (values[:, rows].T, reduced[rows, None]) for rows in row_blocks(len(y), size)
     )
     if ridge:
         # The penalty is least squares too: one more row, asking for 0, per power but the constant.
@@ -143,54 +150,48 @@ def _fit_path(x: Floats, y: Floats, max_degree: int, ridge: float) -> _Path:
     whitener = lapack.dtrtri(r)[0].T
     gains = projected[:, 0]
     # Once a degree fits exactly, what higher ones would add is rounding.
-    gains[np.cumsum(gains[::-1] ** 2)[::-1] <= _ROUNDING * np.square(reduced).sum()] = 0.0
-    return _Path(basis, units, np.cumsum(gains[:, None] * whitener, axis=0), whitener)
+    floor, tail = _ROUNDING * np.vecdot(reduced, reduced), 0.0
+    for degree in range(size - 1, 0, -1):
+        tail += gains.item(degree) ** 2
+        if tail > floor:
+            break
+        gains[degree] = 0.0
+    return _Path(basis, units, _RUNNING_SUM[:size, :size] @ (projected * whitener), whitener), values
 
 
-def _training_errors(path: _Path, x: Floats, y: Floats, ridge: float) -> tuple[Floats, Floats]:
-    """Training and leave-one-out error. Leaving a row out divides its residual by 1 - leverage."""
-    size, count = path.basis.degree + 1, len(x)
+def _training_errors(path: _Path, values: Floats, x: Floats, y: Floats, ridge: float) -> Floats:
+    """(2, degrees): training and leave-one-out error. Leaving a row out divides its residual by 1 - leverage."""
+    size, count = len(values), len(x)
     reduced = path.units.reduce(y)
-    running_sum = np.tri(size)
-    train, left_out = np.zeros(size), np.zeros(size)
+    sums = np.zeros((2, size))
+    train, left_out = sums
     # With a ridge, leaving out an end of the range changes u, and so the penalty.
     refit = np.zeros(count, dtype=bool)
     if ridge:
         refit[[x.argmin(), x.argmax()]] = True
     for rows in row_blocks(count, size):
         progress.report(rows.start / count)
-        values = path.basis.at(x[rows])
-        residuals = path.weights @ values
+        residuals = path.weights @ values[:, rows]
         residuals -= reduced[rows]
-        train += np.einsum("ij,ij->i", residuals, residuals)
-        slack = 1.0 - running_sum @ np.square(path.whitener @ values)
-        refit[rows] |= slack[-1] < SMALLEST_SLACK
+        train += np.vecdot(residuals, residuals)
+        whitened = path.whitener @ values[:, rows]
+        whitened *= whitened
+        slack = _RUNNING_SUM[:size, :size] @ whitened
+        np.subtract(1.0, slack, slack)
         residuals /= slack
-        residuals[:, refit[rows]] = 0.0
-        left_out += np.einsum("ij,ij->i", residuals, residuals)
-
-    floor = _ROUNDING * train[0]
-    if not ridge:
-        train = np.minimum.accumulate(train)
-    train[train <= floor] = 0.0
-    if count == 1:
-        return train, np.full(size, np.nan)
-    for row in np.flatnonzero(refit):
+        refit[rows] |= slack[-1] < SMALLEST_SLACK
+        if np.count_nonzero(refit[rows]):
+            residuals[:, refit[rows]] = 0.0
+        left_out += np.vecdot(residuals, residuals)
+    for row in refit.nonzero()[0] if count > 1 else ():
         progress.report(1.0)
-        rest = _fit_path(np.delete(x, row), np.delete(y, row), size - 1, ridge)
-        predictions = rest.up_to(size - 1, rest.predict(x[row : row + 1])[:, 0])
+        rest, moved = _fit_path(np.append(np.delete(x, row), x[row]), np.delete(y, row), size - 1, ridge)
+        predictions = rest.up_to(size - 1, rest.combine(moved[:, -1:])[:, 0])
         left_out += np.square(path.units.reduce(predictions) - reduced[row])
-    left_out[left_out <= floor] = 0.0
-    in_own_units = path.units.restore_squared
-    return in_own_units(train / count), overflow_as_inf(in_own_units(left_out / count))
-
-
-def _test_errors(path: _Path, x: Floats, y: Floats) -> Floats:
-    errors = np.zeros(path.basis.degree + 1)
-    for rows in row_blocks(len(x), len(errors)):
-        residuals = path.predict(x[rows]) - y[rows]
-        errors += np.einsum("ij,ij->i", residuals / len(x), residuals)
-    return overflow_as_inf(errors)
+    if not ridge:
+        np.minimum.accumulate(train, out=train)
+    sums[sums <= _ROUNDING * np.vecdot(reduced, reduced)] = 0.0
+    return path.units.restore_squared(sums / count)
 
 
 def _as_pairs(x: ArrayLike, y: ArrayLike, x_name: str, y_name: str) -> tuple[Floats, Floats]:
@@ -199,6 +200,6 @@ def _as_pairs(x: ArrayLike, y: ArrayLike, x_name: str, y_name: str) -> tuple[Flo
 
 
 def _as_ridge(ridge: float) -> float:
-    if not isinstance(ridge, Real) or not (ridge == 0 or SMALLEST_RIDGE <= ridge < np.inf):
+    if not isinstance(ridge, float | Real) or not (ridge == 0 or SMALLEST_RIDGE <= ridge < np.inf):
         raise InputError(f"ridge must be 0 or a finite number from {SMALLEST_RIDGE:g} up, but it is {ridge}.")
     return float(ridge)
