@@ -1,5 +1,39 @@
 """How large a table may be."""
 
+from ..errors import InputError
+
 MAX_BYTES = 50 * 2**20
 MAX_ROWS = 1_000_000
 MAX_FEATURES = 500
+MAX_COLUMNS = MAX_FEATURES + 2  # a target and an id
+MAX_LINES = 4 * MAX_ROWS  # blank lines and line breaks within cells make more lines than rows
+MAX_CELLS = MAX_BYTES // 2  # what a file of one-character cells holds
+
+
+def check_bytes(size: int, what: str = "The file") -> None:
+    if size > MAX_BYTES:
+        raise InputError(
+            f"{what} is larger than the limit of {MAX_BYTES >> 20} MB. Keep fewer rows or columns."
+        )
+
+
+def check_lines(lines: int) -> None:
+    if lines > MAX_LINES:
+        raise InputError(
+            f"The file has {lines:,} lines, and the limit is {MAX_ROWS:,} rows. Keep fewer rows."
+        )
+
+
+def check_shape(rows: int, columns: int) -> None:
+    if rows > MAX_ROWS:
+        raise InputError(f"The table has {rows:,} rows, and the limit is {MAX_ROWS:,}. Keep fewer rows.")
+    if columns > MAX_COLUMNS:
+        raise InputError(
+            f"The table has {columns:,} columns or more, and the limit is {MAX_FEATURES} features, "
+            "a target and an id. Keep fewer columns."
+        )
+    if rows * columns > MAX_CELLS:
+        raise InputError(
+            f"The table has {rows:,} rows of {columns:,} cells, and the limit is {MAX_CELLS:,} cells. "
+            "Keep fewer rows or columns."
+        )

@@ -1,11 +1,31 @@
-"""From bytes to a table."""
+"""From bytes to a table: format, then cells, then rows and names, then each column's values."""
 
-import io
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from numbers import Integral
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from .table import SEPARATORS, Dialect, Table
+from .. import progress
+from ..errors import InputError
+from . import formats, numerals, text
+from .body import find_body
+from .columns import read_column
+from .grid import Grid
+from .head import Head, head_of
+from .header import find_start, has_header, header_cells, unique_names
+from .limits import MAX_BYTES, check_bytes, check_lines, check_shape
+from .notes import Notes, count
+from .separator import choose_separator, delimiter_for
+from .split import split
+from .table import ENCODINGS, SEPARATORS, Dialect, Table
+from .workbook import read_sheet
+
+THREADS = 2
 
 
 def read_table(
@@ -18,21 +38,140 @@ def read_table(
     encoding: str | None = None,
     sheet: str | None = None,
 ) -> Table:
-    """Read comma-separated text."""
-    content = data if isinstance(data, bytes) else Path(data).read_bytes()
-    separator, decimal, encoding = separator or "comma", decimal or ".", encoding or "utf-8"
+    """Read delimited text or a workbook, from its bytes or its path. An option left as None is inferred.
+
+    `skip_rows` counts the lines above the header, or above the first row of data if there is no header.
+    """
+    dialect = Dialect(separator, decimal, header, skip_rows, encoding, sheet)
+    _check_options(dialect)
+    content = _content(data)
+    notes = Notes()
+    sheets: tuple[str, ...] = ()
+    if formats.is_workbook(content):
+        grid, dialect, sheets = _workbook_grid(content, dialect, notes)
+    else:
+        grid, dialect = _text_grid(content, dialect, notes)
+    head = _head(grid, dialect.skip_rows)
     if header is None:
-        header = content.lstrip(b'\xef\xbb\xbf"')[:1] not in b"0123456789+-."
-    frame = pd.read_csv(
-        io.BytesIO(content),
-        sep=SEPARATORS[separator],
-        decimal=decimal,
-        header=0 if header else None,
-        skiprows=skip_rows,
-        encoding=encoding,
-        float_precision="round_trip",
+        dialect = replace(dialect, header=has_header(head, notes))
+    with ThreadPoolExecutor(THREADS) as pool:
+        columns = _named_columns(grid, head, dialect, pool, notes)
+        del grid
+        frame, decimal = _frame(columns, dialect, pool, notes)
+    return Table(frame, *notes.sentences(), replace(dialect, decimal=decimal), sheets)
+
+
+def _check_options(dialect: Dialect) -> None:
+    for option, value, choices in (
+        ("separator", dialect.separator, tuple(SEPARATORS)),
+        ("decimal mark", dialect.decimal, (".", ",")),
+        ("header option", dialect.header, (True, False)),
+        ("encoding", dialect.encoding, ENCODINGS),
+    ):
+        if value is not None and value not in choices:
+            raise InputError(f"The {option} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
+    skip = dialect.skip_rows
+    if skip is not None and not (isinstance(skip, Integral) and skip >= 0):
+        raise InputError(f"The rows to skip must be a whole number from 0 up, not {skip!r}.")
+
+
+def _content(data: bytes | str | Path) -> bytes:
+    if isinstance(data, str | Path):
+        try:
+            with Path(data).open("rb") as file:
+                data = file.read(MAX_BYTES + 1)
+        except (OSError, ValueError):
+            raise InputError(
+                f"There is no readable file at {str(data)[:200]!r}. Give a path, or bytes."
+            ) from None
+    if not isinstance(data, bytes):
+        raise InputError(f"A table is read from bytes or a path, not from {type(data).__name__}.")
+    check_bytes(len(data))
+    return data
+
+
+def _head(grid: Grid, skip_rows: int | None) -> Head:
+    head = head_of(grid)
+    if not head.rows and skip_rows:
+        raise InputError(f"Nothing is left after skipping {count(skip_rows, 'row')}. Lower the rows to skip.")
+    if not head.rows:
+        raise InputError("The file is empty: it has no values.")
+    return head
+
+
+def _workbook_grid(content: bytes, given: Dialect, notes: Notes) -> tuple[Grid, Dialect, tuple[str, ...]]:
+    sheet = read_sheet(content, given.sheet, given.decimal, notes)
+    skip_rows = given.skip_rows
+    if skip_rows is None:
+        skip_rows = find_start(_head(sheet.grid, 0), None, given.header, notes)
+    dialect = Dialect(None, sheet.decimal, given.header, skip_rows, None, sheet.name)
+    return sheet.grid.below(skip_rows), dialect, sheet.names
+
+
+def _text_grid(content: bytes, given: Dialect, notes: Notes) -> tuple[Grid, Dialect]:
+    formats.refuse_other_binary(content)
+    decoded, encoding = text.decode(content, given.encoding)
+    lines = text.to_lines(decoded)
+    del decoded
+    check_lines(lines.count(b"\n"))
+    if given.encoding is None and encoding == "cp1252":
+        notes.tell("The text is read as Windows-1252. If letters look wrong, choose the encoding.")
+    skip_rows = given.skip_rows
+    rest = text.after(lines, skip_rows or 0) or b"\n"
+    sample = text.sample(rest)
+    if given.separator is None:
+        formats.refuse_other_text(sample)
+    separator = given.separator or choose_separator(sample, notes)
+    if given.separator is None:
+        notes.tell("Each line is one value." if separator == "none" else f"The separator is: {separator}.")
+    if skip_rows is None:
+        head = head_of(split(sample, delimiter_for(separator, sample)))
+        skip_rows = find_start(head, separator, given.header, notes) if head.rows else 0
+        rest = text.after(lines, skip_rows)
+    grid = split(rest, delimiter_for(separator, text.sample(rest)), min(skip_rows, len(lines)))
+    return grid, Dialect(separator, given.decimal, given.header, skip_rows, encoding, None)
+
+
+def _named_columns(
+    grid: Grid, head: Head, dialect: Dialect, pool: ThreadPoolExecutor, notes: Notes
+) -> dict[str, pa.StringArray]:
+    """The cells of each column that has a name or a value."""
+    names = header_cells(head, notes) if dialect.header else None
+    body = find_body(grid, head, names, dialect.separator, notes)
+    cells = list(pool.map(lambda index: grid.column(index, body.rows), range(body.width)))
+    if body.garbled.any():
+        cells = [pc.if_else(body.garbled, None, column) for column in cells]
+    padded = (names or []) + [""] * body.width
+    kept = {
+        index: padded[index]
+        for index, column in enumerate(cells)
+        if padded[index] or column.null_count < len(column)
+    }
+    check_shape(len(body.rows), len(kept))
+    if len(kept) < body.width:
+        notes.tell(f"Skipped {count(body.width - len(kept), 'empty column')}.")
+    return dict(
+        zip(unique_names(kept, bool(dialect.header), notes), (cells[index] for index in kept), strict=True)
     )
-    if not header:
-        frame.columns = [f"Column {index + 1}" for index in range(frame.shape[1])]
-    frame = frame.astype({name: "float64" if frame[name].dtype.kind in "if" else "str" for name in frame})
-    return Table(frame, (), (), Dialect(separator, decimal, header, skip_rows or 0, encoding, sheet))
+
+
+def _frame(
+    columns: dict[str, pa.StringArray], dialect: Dialect, pool: ThreadPoolExecutor, notes: Notes
+) -> tuple[pd.DataFrame, str | None]:
+    """The values, and their decimal mark if all columns share one."""
+    if dialect.decimal:
+        marks = dict.fromkeys(columns, dialect.decimal)
+    else:
+        found = dict(zip(columns, pool.map(numerals.evidence, columns.values()), strict=True))
+        marks = numerals.choose_marks(found, dialect.separator, notes)
+        if set(marks.values()) == {","}:
+            notes.tell("The decimal mark is the comma.")
+    own_notes = {name: Notes() for name in columns}
+    results = pool.map(lambda name: read_column(name, columns[name], marks[name], own_notes[name]), columns)
+    values = {}
+    for name, column in zip(columns, results, strict=True):
+        values[name] = np.array(column) if isinstance(column, np.ndarray) else column
+        notes.items += own_notes[name].items
+        progress.report(len(values) / len(columns))
+    used = set(marks.values())
+    return pd.DataFrame(values, copy=False), used.pop() if len(used) == 1 else None

@@ -1,0 +1,203 @@
+"""Pick a grid's rows of data from among blank lines, comments, units, repeated headers and totals."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow.compute as pc
+
+from ..errors import InputError
+from .grid import Grid, Indices, Mask, flags, matches
+from .head import NUMBER, WORD, Head, Row
+from .limits import check_shape
+from .notes import Notes, count, show
+from .numerals import ANY_NUMBER
+
+FOOTER_ROWS = 12
+TOTAL = re.compile(r"((grand |sub)?totals?|totale|summe|gesamt|sum|average)( ?:| \(.*\))?", re.IGNORECASE)
+RULE = r"[-=+:|]{3,}"
+BRACKETED = re.compile(r"\(.*\)|\[.*\]")
+
+
+@dataclass(frozen=True)
+class Body:
+    """The grid's `rows` of data, `width` columns wide. Those marked `garbled` are to be read as missing."""
+
+    rows: Indices
+    width: int
+    garbled: Mask
+
+
+def find_body(grid: Grid, head: Head, names: list[str] | None, separator: str | None, notes: Notes) -> Body:
+    """`names` is the header, if there is one."""
+    start = head.rows[0].index + 1 if names is not None else 0
+    rows = start + np.flatnonzero(grid.extents[start:])
+    dropped = np.zeros(len(grid.widths), bool)
+
+    def drop(indices: Indices | list[int], what: str, warning: bool) -> Indices:
+        if len(indices):
+            first = f"line {grid.lines[indices[0]] + 1:,}, {show(' '.join(grid.row(indices[0])[:9]).strip())}"
+            more = f", and {count(len(indices) - 1, 'more line')} like it" if len(indices) > 1 else ""
+            notes.tell(f"Skipped {what}: {first}{more}.", warning=warning)
+            dropped[indices] = True
+        return rows[~dropped[rows]]
+
+    check_shape(0, max(head.extent, len(names or ())) - _margin(head))
+    rows = drop(_comments(grid, head, rows), "a comment or a ruled line", False)
+    if names is not None:
+        units = [row.index for row in _unit_rows(head) if not dropped[row.index]]
+        rows = drop(units, "units or a second header", True)
+        rows = drop(_repeats(grid, head.rows[0], rows), "a repeat of the header", head.extent == 1)
+    rows = drop(_footer(grid, head, rows), "a total or a remark below the table", True)
+    if not len(rows):
+        raise InputError(
+            "The table has column names but no rows of data. If its one row is data, set the header option to no."
+        )
+    allowed = max(head.width, head.rows[0].width if names is not None else 0)
+    extents = grid.extents[rows]
+    width = max(int(extents[grid.widths[rows] <= allowed].max(initial=1)), len(names or ()))
+    if width - _margin(head) == 1:
+        rows = _with_gaps(grid, rows, start, dropped, notes)
+    else:
+        _tell_blanks(grid, rows, notes)
+    check_shape(len(rows), width - _margin(head))
+    _tell_long_cells(grid, rows, notes)
+    return Body(rows, width, _garbled(grid, rows, width, separator, notes))
+
+
+def _margin(head: Head) -> int:
+    """The number of empty columns to the left of the table."""
+    return min(len(row.kinds) - len(row.kinds.lstrip()) for row in head.plain)
+
+
+def _comments(grid: Grid, head: Head, rows: Indices) -> Indices:
+    """Lines that start like a comment or a rule, and do not fit the table."""
+    suspects = rows if 0 in head.numeric else rows[grid.widths[rows] != head.width]
+    suspects = suspects[~grid.quoted[grid.starts[suspects]]]
+    first = grid.column(0, suspects)
+    found = matches(first, r"(?s:(?:#|%|//)(?:[ \t].*)?|##+[^#].*|#[a-z].*|```.*)")
+    misfit = grid.widths[suspects] != head.width
+    found[misfit] |= matches(first.filter(misfit), rf"#.*|{RULE}")
+    ruled = [
+        row.index for row in head.rows[1:2] if re.fullmatch(f"(?:{RULE} ?)++", " ".join(row.cells).strip())
+    ]
+    return np.union1d(suspects[found], np.intersect1d(ruled, rows[:1]) if head.extent > 1 else []).astype(
+        np.intp
+    )
+
+
+def _unit_rows(head: Head) -> list[Row]:
+    """Rows right below the header that have words in place of all the numbers."""
+    units = []
+    for row in head.rows[1 : min(3, len(head.rows) - 1)]:
+        if not head.names_numbers(row) or NUMBER in row.kinds or row.cells == head.rows[0].cells:
+            break
+        words = [row.cell(column) for column in head.numeric if row.kinds_in([column]) == WORD]
+        alone = row.filled == 1 and head.extent > 1
+        if not (len(words) > 1 or alone or BRACKETED.fullmatch(words[0])):
+            break
+        units.append(row)
+    return units
+
+
+def _repeats(grid: Grid, header: Row, rows: Indices) -> Indices:
+    if WORD not in header.kinds:
+        return rows[:0]
+    rows = rows[grid.extents[rows] == len(header.cells)]
+    if (
+        header.filled == 1
+        and len(rows)
+        and not matches(grid.column(len(header.cells) - 1, rows[:20]), ANY_NUMBER).any()
+    ):
+        return rows[:0]  # a label that equals the column's name
+    for column, name in enumerate(header.cells):
+        if name and len(rows):
+            rows = rows[flags(pc.equal(grid.column(column, rows), name))]
+    return rows
+
+
+def _footer(grid: Grid, head: Head, rows: Indices) -> list[int]:
+    """The last rows, if they are totals or lone remarks."""
+    if head.extent - _margin(head) == 1:
+        return []
+    footer: list[int] = []
+    remarks: list[int] = []
+    for place in range(len(rows) - 1, max(len(rows) - 1 - FOOTER_ROWS, 0), -1):
+        index = int(rows[place])
+        filled = [(column, cell) for column, cell in enumerate(grid.row(index)) if cell]
+        column, label = filled[0]
+        totals = [(column, cell) for column, cell in filled if TOTAL.fullmatch(cell)]
+        if (
+            totals
+            and head.numeric
+            and not flags(pc.equal(grid.column(totals[0][0], rows[:place]), totals[0][1])).any()
+        ):
+            footer, remarks = [*footer, *remarks, index], []
+        elif len(filled) == 1 and column == _margin(head) and re.search(r"[^\W\d]{4}", label):
+            remarks.append(index)
+            apart = not grid.extents[index - 1]
+            if apart or grid.widths[index] == 1 < head.width or (column in head.numeric and " " in label):
+                footer, remarks = footer + remarks, []
+        else:
+            break
+    return sorted(footer)
+
+
+def _with_gaps(grid: Grid, rows: Indices, start: int, dropped: Mask, notes: Notes) -> Indices:
+    """In a single column a blank line is a missing value: skipping it would shift every later row."""
+    if len(rows) > 3 and (np.diff(rows) == 2).all():
+        notes.warn("Every second line is blank, and is skipped.")
+        return rows
+    written = np.flatnonzero(grid.quoted[grid.starts[:-1]])  # "" is how CSV writers spell a missing value
+    kept = np.arange(start, max(rows[-1], written.max(initial=0)) + 1)
+    kept = kept[~dropped[kept]]
+    if len(blank := np.flatnonzero(grid.extents[kept] == 0)):
+        notes.warn(
+            f"{count(len(blank), 'blank line')} within the column, first at row {blank[0] + 1:,}, "
+            "read as missing so that later rows keep their places."
+        )
+    return kept
+
+
+def _tell_blanks(grid: Grid, rows: Indices, notes: Notes) -> None:
+    blank = rows[0] + np.flatnonzero(grid.extents[rows[0] : rows[-1]] == 0)
+    if len(blank):
+        notes.tell(
+            f"Skipped {count(len(blank), 'empty row')} within the table, first on line {grid.lines[blank[0]] + 1:,}.",
+            warning=bool((grid.widths[blank] > 1).any()),
+        )
+
+
+def _tell_long_cells(grid: Grid, rows: Indices, notes: Notes) -> None:
+    """Two stray quotes swallow the rows between them, which looks just like a cell with line breaks."""
+    spans = np.diff(grid.lines, append=grid.lines[-1] + 1)[rows]
+    if len(long := np.flatnonzero(spans > 1)):
+        notes.warn(
+            f"Row {long[0] + 1:,} has a cell in quotes that runs over {spans[long[0]]:,} lines. "
+            "If those are separate rows, remove the stray quotes."
+        )
+
+
+def _garbled(grid: Grid, rows: Indices, width: int, separator: str | None, notes: Notes) -> Mask:
+    """Rows whose values cannot be matched to columns. More than a few are refused."""
+    short = (grid.widths[rows] < width) & (grid.extents[rows] > 0)
+    garbled = grid.extents[rows] > width
+    if separator == "spaces":
+        garbled |= short
+    elif len(places := np.flatnonzero(short)):
+        more = f", as in {count(len(places) - 1, 'more row')}" if len(places) > 1 else ""
+        notes.warn(
+            f"Row {places[0] + 1:,} has only {grid.widths[rows[places[0]]]:,} of {width:,} values, "
+            f"so its last columns are read as missing{more}."
+        )
+    if len(places := np.flatnonzero(garbled)):
+        row = rows[places[0]]
+        fault = f"has {count(grid.extents[row], 'value')}, where the table has {count(width, 'column')}"
+        if 20 * len(places) > len(rows):
+            raise InputError(
+                f"Line {grid.lines[row] + 1:,} {fault}. Check the separator and the rows to skip, "
+                "and put quotes around any value that holds the separator."
+            )
+        more = f", like {count(len(places) - 1, 'more row')}" if len(places) > 1 else ""
+        notes.warn(f"Row {places[0] + 1:,} {fault}, so the whole row is read as missing{more}.")
+    return garbled

@@ -1,0 +1,131 @@
+"""Decide whether a column holds numbers or text, and what in it is missing."""
+
+import re
+import unicodedata
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from . import numerals
+from .grid import Mask, characters, flags, matches
+from .notes import Notes, count, show
+from .write import GUARDED
+
+# Among text, "None", "-" and "Na" are likelier to be answers than gaps.
+MISSING_TEXT = ("?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "\\N")
+MISSING_NUMBER = r"(?i:\?+|[-–—]{1,3}|\.{1,3}|#?n[/.]?a\.?|<na>|-?nan|nat|null|none|nil|missing|\\n)"
+INFINITY = r"(?i:'?[-+−]?(?:inf|infinity|∞))"
+SHEET_ERROR = r"#[A-Z/0]+[!?]|#{3,}"
+FEW_VALUES = 10
+
+
+def read_column(name: str, cells: pa.StringArray, mark: str, notes: Notes) -> NDArray[np.float64] | pd.Series:
+    """Float64 values if the cells are numbers, but for a few; else text."""
+    numbers = numerals.parse(cells, mark)
+    good = np.isfinite(numbers.values)
+    found = int(good.sum())
+    if found == len(cells) - cells.null_count:
+        _tell_unit(name, numbers, notes)
+        return numbers.values
+    unread = np.flatnonzero(~good & flags(cells.is_valid()))
+    others = cells.take(unread)
+    missing = matches(others, MISSING_NUMBER)
+    failed = np.isinf(numbers.values[unread]) | matches(others, f"{INFINITY}|{SHEET_ERROR}")
+    words = others.filter(~missing & ~failed)
+    if not found and (len(words) or not flags(pc.is_in(others, pa.array(MISSING_TEXT)))[missing].all()):
+        return _labels(name, cells, notes)
+    if len(words) and not _are_slips(words, numbers.values[good]):
+        if found >= len(words) or numbers.mixed_units:
+            notes.tell(
+                f"Column {show(name)} is read as text, for {len(words):,} of its {found + len(words):,} values "
+                f"are not plain numbers, such as {show(words[0].as_py())} in row "
+                f"{unread[~missing & ~failed][0] + 1:,}.",
+                warning=found >= 4 * len(words) or len(words.unique()) <= FEW_VALUES or numbers.mixed_units,
+                topic="mixed numbers with text",
+            )
+        return _labels(name, cells, notes)
+    _tell_unit(name, numbers, notes)
+    _tell_missing(name, others.filter(missing), notes)
+    if len(bad := unread[~missing]):
+        more = f", like {count(len(bad) - 1, 'more cell')} in that column" if len(bad) > 1 else ""
+        notes.warn(
+            f"Row {bad[0] + 1:,}, column {show(name)}: {show(cells[bad[0]].as_py())} is not a finite number, "
+            f"so it is read as missing{more}.",
+            topic="had cells that are not numbers, which are read as missing",
+        )
+    return np.where(good, numbers.values, np.nan)
+
+
+def _are_slips(words: pa.StringArray, values: NDArray[np.float64]) -> bool:
+    """Whether `words` are slips among numbers, not categories such as "3+" among 0, 1 and 2."""
+    if len(words) == 1:
+        return True
+    kinds, levels = len(words.unique()), len(pd.unique(values))
+    if levels <= FEW_VALUES and kinds < len(words) and 50 * len(words) > len(values):
+        return False
+    return 9 * len(words) <= len(values) or (kinds <= 3 and len(words) < len(values) and levels > FEW_VALUES)
+
+
+def _tell_unit(name: str, numbers: numerals.Numbers, notes: Notes) -> None:
+    if numbers.unit:
+        notes.tell(
+            f"Column {show(name)} is read as numbers, without {show(numbers.unit)}.", topic="lost a unit"
+        )
+
+
+def _tell_missing(name: str, markers: pa.StringArray, notes: Notes) -> None:
+    if len(markers):
+        spellings = " or ".join(map(show, markers.unique()[:3].to_pylist()))
+        notes.tell(
+            f"In column {show(name)}, {spellings} is read as missing ({count(len(markers), 'cell')}).",
+            topic="had marks for missing values",
+        )
+
+
+def _labels(name: str, cells: pa.StringArray, notes: Notes) -> pd.Series:
+    encoded = pc.dictionary_encode(cells)
+    labels = encoded.dictionary
+    missing = flags(pc.is_in(labels, pa.array(MISSING_TEXT)))
+    if missing.any():
+        if (~missing).sum() > 1 and matches(labels, "[A-Z]{2}")[~missing].all():
+            missing &= ~matches(labels, "NA")  # North America or Namibia, among codes like it
+        _tell_missing(name, cells.filter(pa.array(missing).take(encoded.indices)), notes)
+    labels = _one_spelling(name, unguard(labels), encoded.indices, missing, notes)
+    return pd.Series(pc.if_else(missing, None, labels).take(encoded.indices), dtype="str")
+
+
+def unguard(labels: pa.StringArray) -> pa.StringArray:
+    """Text without the apostrophe that kept it from being a formula, and with accents in composed form."""
+    content = characters(labels)
+    if b"'" in content:
+        labels = pc.replace_substring_regex(labels, f"^'({GUARDED})", r"\1")
+    if not content.isascii() and not unicodedata.is_normalized("NFC", content.decode()):
+        labels = pa.array([unicodedata.normalize("NFC", label) for label in labels.to_pylist()])
+    return labels
+
+
+def _one_spelling(
+    name: str, labels: pa.StringArray, codes: pa.Array, missing: Mask, notes: Notes
+) -> pa.StringArray:
+    """Labels that differ only by case, or as 1 and 1.0, all take the commonest of their spellings."""
+    keys = pc.if_else(missing, "", pc.utf8_lower(labels))
+    if re.search(rb"[.,]0", characters(keys)):
+        keys = pc.replace_substring_regex(keys, r"^([-+]?\d+)[.,]0{1,2}$", r"\1")
+    groups = pc.dictionary_encode(keys).indices.to_numpy()
+    if groups.max() + 1 == len(labels):
+        return labels
+    uses = np.bincount(codes.drop_null().to_numpy())
+    order = np.lexsort((-uses, groups))
+    commonest = order[np.flatnonzero(np.diff(groups[order], prepend=-1))]
+    merged = labels.take(commonest[groups])
+    if len(changed := np.flatnonzero(flags(pc.not_equal(merged, labels)) & ~missing)):
+        more = f", and {count(len(changed) - 1, 'more spelling')} likewise" if len(changed) > 1 else ""
+        old, new = labels[changed[0]].as_py(), merged[changed[0]].as_py()
+        notes.tell(
+            f"In column {show(name)}, {show(old)} is read as {show(new)}{more}.",
+            topic="had labels spelled in several ways",
+        )
+    return merged

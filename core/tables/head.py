@@ -1,0 +1,127 @@
+"""The first rows of a grid, with each cell's kind: what the layout is inferred from."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .columns import INFINITY, MISSING_NUMBER, SHEET_ERROR
+from .grid import Grid, matches
+from .numerals import ANY_NUMBER
+from .text import SAMPLE_LINES
+
+HEAD_CELLS = 20_000
+COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]|[0-9A-Fa-f]{6}$)|%(?!\w)|//|```|sep=.?$")
+EMPTY, GAP, NUMBER, WORD = " ?1a"
+
+
+@dataclass(frozen=True)
+class Row:
+    """`cells` stops at the last filled one; `kinds` has a character for each: EMPTY, GAP, NUMBER or WORD."""
+
+    index: int
+    line: int
+    width: int
+    cells: list[str]
+    kinds: str
+    quoted: list[bool]
+
+    @property
+    def filled(self) -> int:
+        return len(self.kinds) - self.kinds.count(EMPTY)
+
+    @property
+    def commented(self) -> bool:
+        return not self.quoted[0] and bool(COMMENT.match(self.cells[0]))
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+    def kinds_in(self, columns: list[int]) -> str:
+        return "".join(self.kinds[column : column + 1] or EMPTY for column in columns)
+
+
+@dataclass(frozen=True)
+class Head:
+    """The first rows that are not blank."""
+
+    rows: list[Row]
+
+    @cached_property
+    def plain(self) -> list[Row]:
+        return [row for row in self.rows if not row.commented] or self.rows
+
+    @cached_property
+    def width(self) -> int:
+        """The usual number of cells in a row. Rows with numbers count for more than titles do."""
+        votes: Counter[int] = Counter()
+        for row in self.plain:
+            votes[row.width] += 1 + min(row.kinds.count(NUMBER), 4)
+        return max(votes, key=lambda width: (votes[width], width))
+
+    @cached_property
+    def typical(self) -> list[Row]:
+        """Rows that are surely data: those of the usual width, without the first third."""
+        usual = [row for row in self.plain if row.width == self.width]
+        return usual[(len(usual) + 2) // 3 :] or usual
+
+    @cached_property
+    def extent(self) -> int:
+        return max(len(row.cells) for row in self.typical)
+
+    @cached_property
+    def numeric(self) -> list[int]:
+        """The columns that hold mostly numbers."""
+        columns = map("".join, zip(*(row.kinds.ljust(self.extent) for row in self.typical), strict=True))
+        return [
+            index for index, kinds in enumerate(columns) if kinds.count(NUMBER) >= max(kinds.count(WORD), 1)
+        ]
+
+    def names_numbers(self, row: Row) -> bool:
+        """Whether `row` has words, and no number, above the columns of numbers."""
+        kinds = row.kinds_in(self.numeric)
+        return WORD in kinds and NUMBER not in kinds
+
+
+def head_of(grid: Grid) -> Head:
+    indices = np.flatnonzero(grid.extents)[: 12 * SAMPLE_LINES]
+    rows: list[Row] = []
+    plain = cells_seen = 0
+    for batch in np.array_split(indices, range(SAMPLE_LINES, len(indices), SAMPLE_LINES)):
+        batch = batch[cells_seen + np.cumsum(grid.extents[batch]) - grid.extents[batch] < HEAD_CELLS]
+        if plain > SAMPLE_LINES / 2 or not len(batch):
+            break
+        places = np.concatenate([grid.starts[i] + np.arange(min(grid.extents[i], HEAD_CELLS)) for i in batch])
+        cells = grid.cells.take(places)
+        codes = np.select(
+            [
+                ~grid.filled[places],
+                matches(cells, ANY_NUMBER),
+                matches(cells, f"{MISSING_NUMBER}|{INFINITY}|{SHEET_ERROR}"),
+            ],
+            [ord(EMPTY), ord(NUMBER), ord(GAP)],
+            ord(WORD),
+        )
+        texts, kinds, quoted = (
+            cells.to_pylist(),
+            codes.astype(np.uint8).tobytes().decode(),
+            grid.quoted[places].tolist(),
+        )
+        start = 0
+        for index in batch.tolist():
+            part = slice(start, start := start + min(int(grid.extents[index]), HEAD_CELLS))
+            rows.append(
+                Row(
+                    index,
+                    int(grid.lines[index]),
+                    int(grid.widths[index]),
+                    texts[part],
+                    kinds[part],
+                    quoted[part],
+                )
+            )
+            plain += not rows[-1].commented
+        cells_seen += len(places)
+    return Head(rows)
