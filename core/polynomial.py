@@ -160,7 +160,7 @@ def _fit_path(x: Floats, y: Floats, max_degree: int, ridge: float) -> tuple[_Pat
 
 
 def _training_errors(path: _Path, values: Floats, x: Floats, y: Floats, ridge: float) -> Floats:
-    """(2, degrees): training and leave-one-out error. Leaving a row out divides its residual by 1 - leverage."""
+    """Training and leave-one-out error. Leaving a row out divides its residual by 1 - leverage."""
     size, count = len(values), len(x)
     reduced = path.units.reduce(y)
     sums = np.zeros((2, size))

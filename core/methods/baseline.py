@@ -1,0 +1,38 @@
+"""What can be had without looking at the features."""
+
+import numpy as np
+
+from ..factorisation import TargetUnits
+from ..inputs import Labels
+from ..metrics import majority_class
+from .method import Job, Method
+
+
+def _majority(job: Job) -> Labels:
+    return np.full((len(job.values), len(job.query)), majority_class(job.y))
+
+
+def _mean(job: Job) -> Labels:
+    units = TargetUnits.of(job.y)
+    return np.full((len(job.values), len(job.query)), units.restore(units.reduce(job.y).mean()))
+
+
+def _seconds(rows: int, features: int, classes: int) -> float:
+    return 0.005 + 4e-7 * rows * (features + 1)
+
+
+MAJORITY = Method(
+    name="baseline",
+    title="Majority class",
+    task="classification",
+    solve=_majority,
+    estimated_seconds=_seconds,
+)
+MEAN = Method(
+    name="baseline",
+    title="Mean",
+    task="regression",
+    solve=_mean,
+    estimated_seconds=_seconds,
+    linear_in_y=True,
+)

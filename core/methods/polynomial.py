@@ -1,0 +1,27 @@
+"""A polynomial in the one feature. Scaling x would change nothing, so it is left as it is."""
+
+import numpy as np
+
+from ..inputs import Labels
+from ..polynomial import prediction_path
+from .method import Job, Method
+
+HIGHEST_DEGREE = 15
+
+
+def _solve(job: Job) -> Labels:
+    return prediction_path(job.x, job.y, job.query, job.values.max())[job.values]
+
+
+METHOD = Method(
+    name="polynomial",
+    title="Polynomial",
+    task="regression",
+    solve=_solve,
+    estimated_seconds=lambda rows, features, classes: 0.01 + 3e-6 * rows,
+    setting="degree",
+    values=lambda rows, features: np.arange(min(rows, HIGHEST_DEGREE + 1)),
+    suits=lambda rows, features, classes: features == 1,
+    fewest_rows=lambda degree: int(degree) + 1,
+    linear_in_y=True,
+)

@@ -1,0 +1,40 @@
+"""The SVM with an RBF kernel, whose gamma is the default for the training rows at hand."""
+
+import numpy as np
+
+from . import linear_svm
+from .method import Job, Method, Outcomes
+
+COSTS = (0.1, 1.0, 10.0, 100.0)
+# The largest C takes as long as the others together, so only small tables try it.
+MOST_ROWS_FOR_LARGEST_C = 500
+
+
+def _solve(job: Job) -> Outcomes:
+    from .. import svm
+
+    return linear_svm.sweep(job, svm.Kernel("rbf", gamma=svm.default_gamma(job.scaled()[0])))
+
+
+def _seconds(rows: int, features: int, classes: int) -> float:
+    from .. import svm
+
+    return len(COSTS) * linear_svm.seconds_per_cost(rows, features, classes, svm.Kernel("rbf"))
+
+
+def _suits(rows: int, features: int, classes: int) -> bool:
+    from .. import svm
+
+    return classes <= svm.MAX_CLASSES and rows <= svm.MAX_KERNEL_ROWS
+
+
+METHOD = Method(
+    name="rbf_svm",
+    title="RBF SVM",
+    task="classification",
+    solve=_solve,
+    estimated_seconds=_seconds,
+    setting="C",
+    values=lambda rows, features: np.array(COSTS if rows <= MOST_ROWS_FOR_LARGEST_C else COSTS[:-1]),
+    suits=_suits,
+)
