@@ -1,0 +1,100 @@
+"""Checking a linear SVM's w and b."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import svm
+from ..errors import InputError
+from ..inputs import Floats, as_labels, as_matrix
+from .parsing import parse_numbers
+from .verdict import Reading, Slip, Verdict, judge
+
+# Solvers stop short of the optimum; this is about what cvxpy's do by default.
+SOLVER_ALLOWANCE = 1e-4
+SOLVER_HINT = "If the difference is small, tighten your solver's tolerance."
+
+FLIPPED = Slip("flipped_sign", "the sign is flipped, as when the other class is taken for +1")
+MINUS_B = Slip("flipped_sign", "the sign of b is flipped, as when the hyperplane is written w'x - b")
+B_FIRST = Slip("reversed", "b is listed before w")
+_BOUND = "b is averaged over rows whose alpha is at the bound C, which need not lie on the margin"
+ALL_SUPPORT, ALL_ACTIVE, ONLY_BOUND = (
+    Slip("b_over_bound_alphas", f"{_BOUND} ({rows})")
+    for rows in ("all support vectors", "all rows on or inside the margin", "those rows alone")
+)
+
+
+@dataclass(frozen=True)
+class Optimum:
+    """The right answer on the student's rows. `signs` is y as -1 and +1."""
+
+    x: Floats
+    signs: Floats
+    dual: svm.DualSolution
+    certificate: svm.Certificate
+
+    @classmethod
+    def of(cls, x: ArrayLike, y: ArrayLike, c: float | None) -> Self:
+        dual = svm.solve_dual(x, y, c)
+        return cls(
+            as_matrix(x), np.where(as_labels(y) == dual.classes[1], 1.0, -1.0), dual, svm.certify(x, y, dual)
+        )
+
+
+def check_hyperplane(text: str, x: ArrayLike, y: ArrayLike, c: float | None = None) -> Verdict:
+    """w and then b, with +1 the label that sorts last. Where b is not unique, any optimal b is right."""
+    return _check(text, x, y, c, "w and then b", slice(None))
+
+
+def check_w(text: str, x: ArrayLike, y: ArrayLike, c: float | None = None) -> Verdict:
+    return _check(text, x, y, c, "w", slice(-1))
+
+
+def check_b(text: str, x: ArrayLike, y: ArrayLike, c: float | None = None) -> Verdict:
+    return _check(text, x, y, c, "b", slice(-1, None))
+
+
+def _check(text: str, x: ArrayLike, y: ArrayLike, c: float | None, what: str, part: slice) -> Verdict:
+    numbers = parse_numbers(text)
+    names = [*(f"w{feature + 1}" for feature in range(as_matrix(x).shape[1])), "b"][part]
+    if len(numbers.values) != len(names):
+        raise InputError(
+            f"The answer must be {what}: {len(names):,} in all, but {len(numbers.values):,} were given."
+        )
+    optimum = Optimum.of(x, y, c)
+    w, (low, high) = np.asarray(optimum.dual.w), optimum.certificate.b_range
+    averages = _averaged_biases(optimum)
+    spans = np.ptp(optimum.x, axis=0)
+    with np.errstate(divide="ignore", over="ignore"):
+        # A weight matters by how far it moves f across the data, and 1 / span moves it by one margin.
+        w_size = np.maximum(np.abs(w), np.minimum(np.abs(w).max() or 0.01 / (spans.max() or 1), 1 / spans))
+    allowance = SOLVER_ALLOWANCE * np.append(w_size, max(1.0, abs(low), abs(high)))[part]
+
+    def answer(slips: Sequence[Slip]) -> Floats:
+        sign = -1 if FLIPPED in slips else 1
+        b_sign = -1 if MINUS_B in slips else sign
+        given_b = b_sign * numbers.values[0 if B_FIRST in slips else -1]
+        b = next((averages[slip] for slip in slips if slip in averages), np.clip(given_b, low, high))
+        return np.roll(np.append(sign * w, b_sign * b)[part], B_FIRST in slips)
+
+    has_b, has_both = names[-1] == "b", what == "w and then b"
+    note = f"Any b from {low:.6g} to {high:.6g} is optimal." if has_b and low < high else ""
+    groups = [list(averages) * has_b, [FLIPPED, MINUS_B] if has_both else [FLIPPED], [B_FIRST] * has_both]
+    reading = Reading(
+        numbers.values, numbers.tolerances, names.__getitem__, answer, lambda _: allowance, note
+    )
+    return judge([reading], groups, hint=SOLVER_HINT)
+
+
+def _averaged_biases(optimum: Optimum) -> dict[Slip, float]:
+    """The mean of y - w'x, over each set of rows that wrongly includes alphas at the bound."""
+    dual, certificate = optimum.dual, optimum.certificate
+    bound = dual.alpha == dual.c
+    if not bound.any():
+        return {}
+    estimates = dual.b + optimum.signs * (1 - certificate.margins)
+    rows = {ALL_SUPPORT: dual.alpha > 0, ALL_ACTIVE: certificate.roles != "outside", ONLY_BOUND: bound}
+    return {slip: float(estimates[chosen].mean()) for slip, chosen in rows.items()}
