@@ -16,7 +16,7 @@ from .curves import Curve
 from .errors import InputError
 from .explain import Explanation, Neighborhood, RegressionExplanation, explain, explain_regression
 from .inputs import Bools, Floats, Ints, Labels, as_labels, as_matrix, as_vector, check_choice, encode_classes
-from .neighbors.finders import estimated_seconds
+from .neighbors.costs import estimated_seconds
 from .neighbors.search import Block, Search, checked_k
 from .neighbors.space import Ruler
 from .votes import SplitVotes, Votes

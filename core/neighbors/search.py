@@ -14,8 +14,9 @@ from scipy.spatial import cKDTree
 from .. import progress
 from ..errors import InputError
 from ..inputs import Bools, Floats, Ints, as_count, as_matrix
-from . import duplicates, ties
-from .finders import Candidates, Tree
+from . import costs, duplicates, ties
+from .finders import Candidates, Finder, Line, Tiles, Tree
+from .scan import Scan
 from .sketch import EDGE, Sketch
 from .space import FARTHEST, Ruler, Space
 
@@ -73,7 +74,7 @@ class Search:
         self.rows, copies = duplicates.first_copies(self.space.train, self.k)
         self.first_count = self.k + round(copies)
         self.sketch = Sketch(self.space, self.rows)
-        self.order = cKDTree(self.sketch.query.T, balanced_tree=False, compact_nodes=False).indices
+        self.finder, self.order = self._plan()
 
     @classmethod
     def checked(
@@ -112,6 +113,19 @@ class Search:
     def tree(self) -> Tree:
         return Tree(self.sketch.train, self.sketch.power)
 
+    def _plan(self) -> tuple[Finder, Ints]:
+        """The finder to try first, and the order of queries that suits it."""
+        train, query, power, count = self.sketch.train, self.sketch.query, self.sketch.power, self.first_count
+        features, rows = train.shape
+        if features == 1:
+            return Line(train), query[0].argsort()
+        if features > 3 and costs.scan_seconds(rows, features, count, power) < costs.tree_seconds(
+            rows, features, count
+        ):
+            return Scan(train, power, count), np.arange(query.shape[1])
+        nearby = cKDTree(query.T, leafsize=64, balanced_tree=False, compact_nodes=False).indices
+        return (Tiles(train, self.tree) if features <= 3 else self.tree), nearby
+
     def _block(self, queries: Ints, measured: bool) -> Block:
         if (copies := duplicates.distinct(self.space.query.take(queries, axis=1))) is None:
             fields = self._neighbors(queries, measured)
@@ -125,22 +139,26 @@ class Search:
         """Indices, distances and slack, each (queries, k)."""
         fields: list[NDArray[Any]] = [np.empty((len(queries), self.k), np.intp)]
         fields += [np.empty((len(queries), self.k * measured)) for _ in range(2)]
-        pending, count = np.arange(len(queries)), self.first_count
-        while len(pending):
+        pending, finder, count = np.arange(len(queries)), self.finder, self.first_count
+        while True:
             unsure = []
             step = max(4 * BLOCK_NEIGHBORS // count, 1)
             for start in range(0, len(pending), step):
                 part = pending[start : start + step]
-                found = self._find(queries[part], count)
+                found = self._find(finder, queries[part], count)
                 unsure.append(self._settle(queries, part, found, count, fields))
-            pending, count = np.concatenate(unsure), 3 * count
-        return fields
+            pending = np.concatenate(unsure)
+            if not len(pending):
+                return fields
+            if finder is self.tree:
+                count *= 3
+            finder = self.tree
 
-    def _find(self, queries: Ints, count: int) -> Candidates:
+    def _find(self, finder: Finder, queries: Ints, count: int) -> Candidates:
         total = len(self.rows)
         if count >= total:
             return Candidates(np.tile(np.arange(total), (len(queries), 1)), np.full(len(queries), np.inf))
-        return self.tree.find(self.sketch.query.take(queries, axis=1), count)
+        return finder.find(self.sketch.query.take(queries, axis=1), count)
 
     def _settle(
         self, queries: Ints, part: Ints, found: Candidates, count: int, fields: list[NDArray[Any]]
