@@ -36,6 +36,11 @@ class Row:
     def commented(self) -> bool:
         return not self.quoted[0] and bool(COMMENT.match(self.cells[0]))
 
+    @property
+    def terse(self) -> bool:
+        """Whether the cells are short enough to be names, and not a sentence."""
+        return all(len(cell.lstrip("#% ").split()) <= 3 and not cell.endswith(",") for cell in self.cells)
+
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
 

@@ -25,11 +25,18 @@ def find_start(head: Head, separator: str | None, header: bool | None, notes: No
     first = rows[start]
     above = [row for row in head.rows if row.line < first.line]
     lost_names = False
-    if above and above[-1].line == first.line - 1 and header is not False and not head.names_numbers(first):
+    if above and header is not False and not head.names_numbers(first):
         last = above[-1]
-        if last.commented and _is_commented_header(head, last, first):
+        adjacent = last.line == first.line - 1
+        if (
+            last.commented
+            and (adjacent or not last.cells[0].startswith("# "))
+            and _is_commented_header(head, last, first)
+        ):
             first = above.pop()
-        elif not last.commented and last.filled > 1 and last.width != head.width and head.numeric:
+        elif (
+            adjacent and not last.commented and last.filled > 1 and last.width != head.width and head.numeric
+        ):
             # Names that do not fit the rows are a fault to report, unless spaces within them are the cause.
             lost_names = separator == "spaces"
             first = first if lost_names else above.pop()
@@ -53,6 +60,9 @@ def _prose_rows(head: Head) -> int:
 
 
 def _is_title(head: Head, row: Row, separator: str | None) -> bool:
+    if head.width == 1 and row.width == 1:
+        followed = any(other.line == row.line + 1 for other in head.rows)
+        return not followed and not row.terse and not row.quoted[0] and row not in head.typical
     kinds = row.kinds_in(head.numeric)
     if NUMBER in kinds and WORD not in kinds and (row.width >= head.extent or separator != "spaces"):
         return False
@@ -95,10 +105,10 @@ def _later_header(head: Head, start: int) -> int:
 
 def _is_commented_header(head: Head, row: Row, first: Row) -> bool:
     """As NumPy writes one ("# x y"), or with a name that starts with the sign ("#", "% fat")."""
-    if row.cells[0].startswith(("```", "sep=")) or NUMBER in row.kinds:
+    if row.cells[0].startswith(("```", "sep=")) or NUMBER in row.kinds or not row.terse:
         return False
     if head.width == 1:
-        return bool(head.numeric) and len(row.cells[0].split()) <= 2
+        return (bool(head.numeric) or row.cells[0][0] == "%") and len(row.cells[0].split()) <= 2
     fits = len(_bare_names(head, row)) == head.extent
     return fits and (
         bool(head.numeric) or _recurs(Head(head.plain), first) or not row.cells[0].startswith("# ")

@@ -112,7 +112,7 @@ def _in_one_unit(values: NDArray[np.float64], places: NDArray[np.intp], spelled:
     """Keep the values in the commonest unit: 5 g and 5 kg are not the same number."""
     shapes = pc.dictionary_encode(pc.utf8_trim(spelled, "0123456789.,'’()+-−– "))
     units = pc.dictionary_encode(
-        pc.replace_substring_regex(shapes.dictionary, r"^[eE]$|\d[eE]|[-+−–\d.,'’() ]", "")
+        pc.replace_substring_regex(shapes.dictionary, r"^[eE](?:[-+−]?\d+|$)|\d[eE]|[-+−–\d.,'’() ]", "")
     )
     names = ["", *units.dictionary.to_pylist()]
     codes = np.zeros(len(values), np.intp)

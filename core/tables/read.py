@@ -119,8 +119,7 @@ def _text_grid(content: bytes, given: Dialect, notes: Notes) -> tuple[Grid, Dial
     skip_rows = given.skip_rows
     rest = text.after(lines, skip_rows or 0) or b"\n"
     sample = text.sample(rest)
-    if given.separator is None:
-        formats.refuse_other_text(sample)
+    formats.refuse_other_text(sample)
     separator = given.separator or choose_separator(sample, notes)
     if given.separator is None:
         notes.tell("Each line is one value." if separator == "none" else f"The separator is: {separator}.")

@@ -15,7 +15,7 @@ from .table import SEPARATORS
 PREFERENCE = ("tab", "semicolon", "bar", "comma", "spaces")
 DECLARED = re.compile(rb'"?sep=([,;\t|])"?[,;\t]*\n', re.IGNORECASE)
 # What a cell looks like when it is really several.
-UNCUT = re.compile(r"[\t;|]|,(?! )|\d, +[-\d]|^[-+\d.,?]+(?: +[-+\d.,?]+)+$|[\d?] {2,}[-\d]")
+UNCUT = re.compile(r'[\t;|]|,(?! )|\d, +[-\d]|^[-+\d.,?]+(?: +[-+\d.,?]+)+$|[\d?] {2,}[-\d]|" +[-\d"]|\d +"')
 
 
 def choose_separator(sample: bytes, notes: Notes) -> str:
@@ -35,6 +35,10 @@ def choose_separator(sample: bytes, notes: Notes) -> str:
     if not scores:
         return "none"
     best = max(scores, key=scores.__getitem__)
+    if best == "comma" and "spaces" in scores and _may_be_decimal_commas(heads["spaces"]):
+        notes.warn(
+            'Commas are read as the separator. If they are within numbers, choose the separator "spaces".'
+        )
     return "none" if best in ("comma", "spaces") and _cuts_numbers(best, heads[best], notes) else best
 
 
@@ -47,17 +51,31 @@ def delimiter_for(separator: str, sample: bytes) -> str:
 
 
 def _score(head: Head) -> float:
-    """The share of rows that have the usual width, less half the share that hold an uncut cell."""
+    """The share of rows that have the usual width, less half the share that hold an uncut cell.
+
+    A column of numbers settles a tie.
+    """
     rows = head.plain
+    if len(rows) > 2 and rows[1].line > rows[0].line + 1:
+        rows = rows[1:]  # a title
     even = sum(
         len(row.cells) <= head.width <= row.width or head.extent <= row.width <= head.width for row in rows
     )
-    return (even - sum(map(_has_uncut_cell, rows)) / 2) / len(rows)
+    return (even - sum(map(_has_uncut_cell, rows)) / 2 + bool(head.numeric) / 4) / len(rows)
 
 
 def _has_uncut_cell(row: Row) -> bool:
     return WORD in row.kinds and any(
         kind == WORD and not quoted and UNCUT.search(cell[:200])
+        for cell, kind, quoted in zip(row.cells, row.kinds, row.quoted, strict=True)
+    )
+
+
+def _may_be_decimal_commas(spaced: Head) -> bool:
+    """Whether spaces also cut even rows, and leave commas within numbers only."""
+    return all(row.width == spaced.width for row in spaced.plain[len(spaced.plain) > 2 :]) and not any(
+        "," in cell and kind == WORD and not quoted
+        for row in (spaced.plain if spaced.plain[0].width == 1 else spaced.typical)
         for cell, kind, quoted in zip(row.cells, row.kinds, row.quoted, strict=True)
     )
 
@@ -90,6 +108,8 @@ def _cuts_numbers(separator: str, head: Head, notes: Notes) -> bool:
     """Whether the lines are single numbers that hold the separator: "1,5" or "1 250"."""
     first, *rest = head.plain
     named = WORD in first.kinds
+    if not named and any(row.commented and row.terse and row.width == head.width for row in head.rows):
+        return False
     rows = [row for row in (rest if named else head.plain) if NUMBER in row.kinds]
     if (
         (named and first.width > 1 and separator == "comma")

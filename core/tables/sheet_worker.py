@@ -1,7 +1,7 @@
 """A script that reads one sheet: a request comes on standard input, and the cells go to standard output.
 
 It runs as its own process because the workbook library lays out every cell up to the farthest one, and
-ends the process when it cannot have the memory. A tiny or damaged workbook can ask for 500 GB.
+ends the process when it cannot have the memory. A tiny or damaged workbook can ask for gigabytes.
 """
 
 import datetime
@@ -27,7 +27,7 @@ def spell(value: Any) -> str:
 
 def read_sheet(content: bytes, wanted: str | None, max_cells: int, max_text: int) -> dict[str, Any]:
     """The wanted sheet, or else the first visible one that holds a table."""
-    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sheets]
     if wanted is not None and wanted not in names:

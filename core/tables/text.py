@@ -20,8 +20,14 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
             return content.decode(encoding), encoding
         except UnicodeError:
             raise InputError(NOT_TEXT.format(f"the encoding {encoding}")) from None
+    # Tables are not prose. Scoring them as such garbles valid UTF-8, so these options leave only validity.
     match = charset_normalizer.from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False
+        content,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        threshold=100.0,
+        preemptive_behaviour=False,
     ).best()
     if match is None:
         raise InputError(NOT_TEXT.format("UTF-8, UTF-16 or Windows-1252"))

@@ -2,6 +2,7 @@
 
 import io
 import marshal
+import re
 import subprocess
 import sys
 import zipfile
@@ -92,7 +93,8 @@ def _ask_worker(content: bytes, wanted: str | None) -> dict[str, Any]:
             f"The workbook took over {SECONDS} seconds to open. Save the table as CSV."
         ) from None
     if done.returncode:
-        raise InputError(FAULTS["too large" if b"memory" in done.stderr.lower() else "damaged"])
+        too_large = re.search(rb"memory allocation|MemoryError|Cell limit", done.stderr)
+        raise InputError(FAULTS["too large" if too_large else "damaged"])
     reply = marshal.loads(done.stdout)
     if reply.get("fault") == "no such sheet":
         sheets = ", ".join(map(show, reply["sheets"][:20]))
