@@ -30,7 +30,7 @@ def primal(program: LinearProgram, size: float, deadline: Deadline) -> Iterate:
         margins, objective = margins + slack, objective + _bounds(program, size) @ slack
     constraint = margins >= 1
     _solve(cp.Problem(cp.Minimize(objective), [constraint]), deadline)
-    return program.at(program.target * constraint.dual_value * size, units * v.value, float(b.value))
+    return program.at(program.target * constraint.dual_value * size, units * v.value, np.asarray(b.value).item())
 
 
 def dual(program: LinearProgram, size: float, deadline: Deadline) -> Iterate:
@@ -49,7 +49,7 @@ def dual(program: LinearProgram, size: float, deadline: Deadline) -> Iterate:
         constraints.append(a <= _bounds(program, size))
     objective = cp.sum(a) - cp.sum_squares(cp.multiply(np.sqrt(weights), v)) / 2
     _solve(cp.Problem(cp.Maximize(objective), constraints), deadline)
-    return program.at(program.target * a.value * size, units * v.value, float(balance.dual_value))
+    return program.at(program.target * np.asarray(a.value) * size, units * v.value, float(balance.dual_value))
 
 
 def _units(program: LinearProgram, size: float) -> Any:

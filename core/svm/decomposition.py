@@ -16,9 +16,9 @@ MAX_BLOCK = 2500
 
 def solve_dense(program: KernelProgram, start: Iterate, deadline: Deadline) -> Iterate:
     """The optimum of a program whose kernel matrix is at hand."""
-    c = float((program.high - program.low).min())
-    typical = np.abs(start.signed).max() or 1 / (np.median(program.lengths) ** 2 or 1.0)
-    return minimise(program, start, 4 * min(c, typical), deadline)
+    c, unit = float((program.high - program.low).min()), program.typical_length**2
+    reach = min(c, 10 * np.abs(start.signed).max() or 100 / unit)
+    return minimise(program, start, 10 * max(reach, 1 / unit), deadline)
 
 
 def solve_in_blocks(

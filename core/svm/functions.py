@@ -11,23 +11,26 @@ from .kernels import BLOCK_ENTRIES, Kernel, gram, monomials, weighted_sum
 
 @dataclass(frozen=True)
 class Plane:
-    """f(x) = <weights, phi(x) - centre> + bias, where phi is x itself or a polynomial kernel's monomials.
+    """f(x) = <weights, phi(x) - phi(centre)> + bias, where phi is x itself or a polynomial kernel's monomials.
 
     Keeping the centre apart saves the digits that w'x + b loses on data with a large offset.
     """
 
-    features: int
     polynomial: Kernel | None
     centre: Floats
     weights: Floats
     bias: float
 
     @property
+    def features(self) -> int:
+        return len(self.centre)
+
+    @property
     def intercept(self) -> float:
-        return float(self.bias - self.centre @ self.weights)
+        return float(self.values(np.zeros((1, self.features)))[0])
 
     def coordinates(self, x: Floats) -> Floats:
-        return (x if self.polynomial is None else monomials(self.polynomial, x)) - self.centre
+        return x - self.centre if self.polynomial is None else monomials(self.polynomial, x, self.centre)
 
     def values(self, x: Floats) -> Floats:
         height = max(2048, BLOCK_ENTRIES // len(self.weights))

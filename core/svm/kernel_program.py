@@ -1,10 +1,9 @@
 """The program over a dense kernel matrix, where every linear system has one equation per free row."""
 
 import numpy as np
-from scipy.linalg.lapack import dposv
 
 from ..inputs import Floats, Ints
-from .program import EPSILON, Iterate, Program
+from .program import EPSILON, Iterate, Program, solve_factored
 
 
 class KernelProgram(Program):
@@ -12,11 +11,15 @@ class KernelProgram(Program):
         super().__init__(target, low, high, total)
         self.matrix = matrix
         self.lengths = np.sqrt(matrix.diagonal())
-        self.stiffest = 1e13 / (matrix.diagonal().max() or 1.0)
+        self.typical_length = float(np.sort(self.lengths)[len(target) // 2]) or 1.0
+        self.stiffest = 1e15 / max(matrix.trace(), 100 * matrix.diagonal().max(), 1e-100)
         self._last, self._last_product = np.zeros(len(target)), np.zeros(len(target))
 
     def at(self, signed: Floats, bias: float) -> Iterate:
         return Iterate(signed, signed, bias, self.target - bias - self._product(signed))
+
+    def squared_norm(self, point: Iterate) -> float:
+        return float(point.weights @ (self.target - point.residual - point.bias))
 
     def rounding(self, point: Iterate) -> Floats:
         return 8 * EPSILON * (1 + abs(point.bias) + self.lengths * (self.lengths @ np.abs(point.signed)))
@@ -36,9 +39,9 @@ class KernelProgram(Program):
         rows = self.matrix.take(free, axis=0)
         system = rows.take(free, axis=1)
         system.reshape(-1)[:: len(free) + 1] += 1 / sigma
-        sides = np.ones((2, len(free)))
-        sides[0] = point.residual[free]
-        by_residual, by_bias = dposv(system.T, sides.T, lower=True, overwrite_a=True)[1].T
+        lower = np.linalg.cholesky(system.T)
+        by_residual = solve_factored(lower, point.residual[free])
+        by_bias = solve_factored(lower, np.ones(len(free)))
         shift = (by_residual.sum() + point.signed.sum() - self.total) / by_bias.sum()
         change = by_residual - shift * by_bias
         signed = point.signed.copy()

@@ -23,6 +23,7 @@ class KernelSolver:
     def __init__(self, task: Task, kernel: Kernel) -> None:
         self.task, self.kernel = task, kernel
         first, self.inverse = distinct_rows(np.column_stack([task.x, task.signs]))
+        self.first = first
         self.x, self.signs, self.counts = task.x[first], task.signs[first], np.bincount(self.inverse)
         if kernel.name == "polynomial":
             longest = self.x[[np.abs(self.x).max(axis=1).argmax()]]
@@ -34,7 +35,7 @@ class KernelSolver:
         task = self.task
         if c is None and (twins := contradiction(task.x, task.signs)) is not None:
             raise not_separable(task.x, task.signs, task.numbers, HullsMeet(twins, np.ones(2)), False)
-        upper = self.counts * (c or np.inf)
+        upper = self.counts * np.float64(c or np.inf)
         low, high = box(self.signs, upper)
         signed, bias = self._start(c)
         if self.matrix is None:
@@ -50,7 +51,11 @@ class KernelSolver:
         return self.last
 
     def _start(self, c: float | None) -> tuple[Floats, float]:
-        if self.last is None:
+        """The last answer, with the rows that were at its C moved to this one."""
+        last = self.last
+        if last is None or c is None or last.c is None:
             return np.zeros(len(self.x)), 0.0
-        signed = self.signs * np.bincount(self.inverse, self.last.alpha)
-        return signed * min(1.0, (c or np.inf) / self.last.alpha.max()), self.last.b
+        # Blocks need the sum of s to stay 0, which only scaling every alpha does.
+        scaled = (last.alpha == last.c) | (c < last.c) | (self.matrix is None)
+        shares = np.where(scaled, last.alpha / last.c * c, last.alpha)
+        return self.signs * self.counts * shares[self.first], last.b

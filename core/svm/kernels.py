@@ -81,17 +81,23 @@ def monomial_count(kernel: Kernel, features: int) -> int:
     return math.comb(features + kernel.degree, kernel.degree)
 
 
-def monomials(kernel: Kernel, x: Floats) -> Floats:
-    """The polynomial kernel's own features: k(a, b) = <monomials(a), monomials(b)>."""
+def monomials(kernel: Kernel, x: Floats, origin: Floats) -> Floats:
+    """phi(x) - phi(origin), where k(a, b) = <phi(a), phi(b)> for the polynomial kernel.
+
+    The difference is built up factor by factor, so that the digits which x and the origin share are not lost.
+    """
+    root, constant = math.sqrt(kernel.gamma), math.sqrt(kernel.coef0)
+    terms = list(combinations_with_replacement(range(x.shape[1] + 1), kernel.degree))[1:]
+    columns = np.zeros((len(terms), len(x)))
     with np.errstate(over="ignore", invalid="ignore"):
-        factors = np.vstack([np.full(len(x), math.sqrt(kernel.coef0)), math.sqrt(kernel.gamma) * x.T])
-        terms = list(combinations_with_replacement(range(len(factors)), kernel.degree))
-        columns = np.empty((len(terms), len(x)))
-        for column, term in zip(columns, terms, strict=True):
+        factors, steps = (np.ascontiguousarray(root * part.T) for part in (x, x - origin))
+        for column, term in zip(columns, terms, strict=True):  # 0 in a term stands for the constant
             orders = math.factorial(kernel.degree) / math.prod(map(math.factorial, Counter(term).values()))
-            column[:] = math.sqrt(orders)
-            for factor in term:
-                column *= factors[factor]
+            at_origin = math.sqrt(orders) * np.power(constant, term.count(0))
+            for feature in (index - 1 for index in term if index):
+                column *= factors[feature]
+                column += at_origin * steps[feature]
+                at_origin *= root * origin[feature]
     return columns.T
 
 

@@ -1,12 +1,11 @@
 """The program over explicit coordinates, where every linear system is features x features."""
 
-from functools import cached_property
+from contextlib import suppress
 
 import numpy as np
-from scipy.linalg.lapack import dposv
 
 from ..inputs import Floats, Ints
-from .program import EPSILON, Iterate, Program, box
+from .program import EPSILON, Iterate, Program, box, solve_factored
 
 
 class LinearProgram(Program):
@@ -15,20 +14,17 @@ class LinearProgram(Program):
     def __init__(self, points: Floats, signs: Floats, upper: Floats) -> None:
         super().__init__(signs, *box(signs, upper))
         self.points, self.upper = points, upper
-
-    @cached_property
-    def magnitudes(self) -> Floats:
-        return np.abs(self.points)
-
-    @cached_property
-    def unit(self) -> float:
-        """The squared length of a typical row."""
-        sample = self.points[:: 1 + len(self.points) // 500]
-        lengths = np.sort(np.einsum("ij,ij->i", sample, sample))
-        return float(lengths[len(lengths) // 2] or lengths[-1] or 1.0)
+        self.magnitudes = np.abs(points)
+        self.lengths = self.magnitudes @ np.ones(points.shape[1])
+        sample = np.sort(self.magnitudes[:: 1 + len(points) // 64], axis=0)
+        self.typical = sample[len(sample) // 2] ** 2
+        self.typical_length = float(np.sqrt(self.typical.sum()) or self.lengths.max() or 1.0)
 
     def at(self, signed: Floats, weights: Floats, bias: float) -> Iterate:
         return Iterate(signed, weights, bias, self.target - bias - self.points @ weights)
+
+    def squared_norm(self, point: Iterate) -> float:
+        return float(point.weights @ point.weights)
 
     def rounding(self, point: Iterate) -> Floats:
         return 8 * EPSILON * (1 + abs(point.bias) + self.magnitudes @ np.abs(point.weights))
@@ -40,23 +36,24 @@ class LinearProgram(Program):
         downhill = sigma * (point.residual[free] @ design)
         downhill[:width] += base @ self.points - point.weights
         downhill[width] += base.sum()
-        hessian = sigma * (design.T @ design)
-        diagonal = hessian.reshape(-1)[:: width + 2]
-        diagonal *= 1 + 1e-14 * width  # keeps it positive definite where sigma swamps the 1
-        diagonal[:width] += 1
+        # Where sigma swamps the 1, this damping keeps the rounding in sum s_i x_i from moving w.
+        ridge = np.zeros(width + 1)
+        ridge[:width] = 1 / sigma + 1e-14 * len(free) * self.typical
         if len(free) == 0:
-            diagonal[width], downhill[width] = 1, 0
-        step = dposv(hessian, downhill)[1]
+            ridge[width], downhill[width] = 1, 0
+        step = solve_factored(_factor(design, ridge), downhill / sigma)
         turn, shift = step[:width], step[width]
         residual = point.residual - shift - self.points @ turn
-        return Iterate(base, point.weights + turn, point.bias + shift, residual), float(turn @ turn)
+        signed = base.copy()
+        signed[free] += sigma * residual[free]
+        return Iterate(signed, point.weights + turn, point.bias + shift, residual), float(turn @ turn)
 
     def solve_face(self, point: Iterate, free: Ints) -> Iterate:
         signed, weights = point.signed.copy(), point.weights
         if len(free) == 0:
             return self.at(signed, weights + self._drift(signed, weights), point.bias)
         # Measuring from one free row takes b, and the sum of s, out of the system.
-        nearest = self.magnitudes[free].sum(axis=1).argmin()
+        nearest = self.lengths[free].argmin()
         pivot, others = free[nearest], np.delete(free, nearest)
         edges = self.points[others] - self.points[pivot]
         left, values, right = np.linalg.svd(edges, full_matrices=False)
@@ -78,3 +75,15 @@ class LinearProgram(Program):
         """sum s_i x_i - w, unless it is all rounding: under a huge C the sum cancels and w knows better."""
         drift = signed @ self.points - weights
         return drift * (np.abs(drift) > 8 * EPSILON * (np.abs(signed) @ self.magnitudes)).any()
+
+
+def _factor(design: Floats, ridge: Floats) -> Floats:
+    """L with L L' = design'design + diag(ridge); by QR where forming the product loses too many digits."""
+    product = design.T @ design
+    product.reshape(-1)[:: len(ridge) + 1] += ridge
+    with suppress(np.linalg.LinAlgError):
+        lower = np.linalg.cholesky(product)
+        if (lower.diagonal() ** 2 > 1e-9 * product.diagonal()).all():
+            return lower
+    longest_first = np.argsort(-np.abs(design).max(axis=1))
+    return np.linalg.qr(np.vstack([design[longest_first], np.diag(np.sqrt(ridge))]), mode="r").T

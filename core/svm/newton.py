@@ -5,6 +5,9 @@ rounded off accordingly. Sigma grows from round to round. Once the rows at 0, at
 settled, one linear system gives the exact optimum.
 """
 
+from collections.abc import Iterator
+from contextlib import suppress
+
 import numpy as np
 
 from ..inputs import Floats
@@ -12,53 +15,98 @@ from .limits import Deadline
 from .line_search import step_length
 from .program import EPSILON, Iterate, Program
 
-GROWTH = 8.0
-MAX_ROUNDS = 70
-MAX_STEPS = 60
+GROWTH = 10.0
+MAX_ROUNDS = 60
+MAX_STEPS = 400
+STALLED_ROUNDS = 6
 
 
 def minimise(program: Program, point: Iterate, sigma: float, deadline: Deadline) -> Iterate:
-    """The optimum, or the nearest point found if float64 cannot reach it; the certificate decides."""
+    """The optimum, or the nearest point found if float64 cannot reach it; the KKT check decides."""
     best, least = point, np.inf
+    with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
+        for candidate in _candidates(program, point, sigma, deadline):
+            error = _error(program, candidate)
+            if error < least:
+                best, least = candidate, error
+            if error <= 1:
+                break
+    return best
+
+
+def _candidates(program: Program, point: Iterate, sigma: float, deadline: Deadline) -> Iterator[Iterate]:
+    stalled = 0
     for _ in range(MAX_ROUNDS):
         sigma = min(sigma, program.stiffest)
-        before = program.is_free(point.signed)
-        point, settled = _round(program, point, sigma, deadline)
-        if np.count_nonzero(before != program.is_free(point.signed)) <= 2:
-            exact, error = finish(program, point)
-            if error <= 1:
-                return exact
-            if error < least:
-                best, least = exact, error
+        anchor = point.signed
+        point, settled = _pivot(program, point, sigma, deadline)
+        if not settled:
+            point, settled = _descend(program, point, anchor, sigma, deadline)
+        if not settled or stalled == STALLED_ROUNDS:
+            return
+        if np.count_nonzero(program.is_free(anchor) != program.is_free(point.signed)) <= 2:
+            yield _finish(program, point)
+            yield point  # where the free rows' system is nearly singular, this is the better of the two
         # Beyond this, sigma would turn the rounding in a residual into a change of s.
-        if settled and sigma * np.min(program.rounding(point)) < 1e-2 * np.abs(point.signed).max():
+        if sigma < program.stiffest and sigma * EPSILON < 10 * np.abs(point.signed).max():
             sigma *= GROWTH
-    return best
+        else:
+            stalled += 1
 
 
 def polish(program: Program, point: Iterate, size: float, deadline: Deadline) -> Iterate:
     """Make an interior-point answer exact. There every alpha, of about `size`, is a little off its bounds."""
     point = point._replace(signed=program.clip(point.signed + size * point.residual))
-    exact, error = finish(program, point)
-    return exact if error <= 1 else minimise(program, point, size, deadline)
+    exact = _finish(program, point)
+    return exact if _error(program, exact) <= 1 else minimise(program, point, size, deadline)
 
 
-def finish(program: Program, point: Iterate) -> tuple[Iterate, float]:
-    """The exact optimum if `point` has the right rows free, and its error in units of the tolerance."""
-    free = np.flatnonzero(program.is_free(point.signed))
-    exact = program.solve_face(point, free)
-    signed = program.snap(exact.signed)
-    exact = exact._replace(signed=signed)
-    imbalance = abs(signed.sum() - program.total)
-    if (program.clip(signed) != signed).any() or imbalance > 1e-11 * np.abs(signed).sum():
-        return exact, np.inf
-    return exact, float((program.violation(exact) / program.tolerance(exact)).max())
+def _finish(program: Program, point: Iterate) -> Iterate:
+    """The exact optimum if `point` has the right rows free."""
+    exact = program.solve_face(point, program.is_free(point.signed).nonzero()[0])
+    return exact._replace(signed=program.snap(exact.signed))
 
 
-def _round(program: Program, point: Iterate, sigma: float, deadline: Deadline) -> tuple[Iterate, bool]:
-    anchor, low, high = point.signed, program.low, program.high
-    settled = False
-    for _ in range(MAX_STEPS):
+def _error(program: Program, point: Iterate) -> float:
+    """The worst violation in units of the tolerance; infinite if s is not feasible."""
+    signed = point.signed
+    if (program.clip(signed) != signed).any() or abs(signed.sum() - program.total) > 1e-11 * abs(signed).sum():
+        return np.inf
+    return float((program.violation(point) / program.tolerance(point)).max())
+
+
+def _pivot(program: Program, point: Iterate, sigma: float, deadline: Deadline) -> tuple[Iterate, bool]:
+    """Full steps that free or pin all misplaced rows at once, for as long as that leaves fewer of them."""
+    anchor = base = point.signed
+    free, fewest, visited = program.is_free(anchor), np.inf, [point]
+    while free.any():
+        deadline.remaining()
+        goal, _ = program.newton_goal(visited[-1], base, free.nonzero()[0], sigma)
+        signed = program.clip(np.where(free, goal.signed, anchor + sigma * goal.residual))
+        misplaced = signed != goal.signed
+        count = np.count_nonzero(misplaced)
+        if count == 0:
+            return goal, True
+        if count >= fewest:
+            break
+        visited.append(goal)
+        fewest, free = count, free ^ misplaced
+        base = np.where(free, anchor, signed)
+    return min(point, visited[-1], key=lambda end: _smoothed_objective(program, end, anchor, sigma)), False
+
+
+def _smoothed_objective(program: Program, point: Iterate, anchor: Floats, sigma: float) -> float:
+    signed = program.clip(anchor + sigma * point.residual)
+    loss = signed @ (point.residual - (signed - 2 * anchor) / (2 * sigma))
+    return float(program.squared_norm(point) / 2 + program.total * point.bias + loss)
+
+
+def _descend(
+    program: Program, point: Iterate, anchor: Floats, sigma: float, deadline: Deadline
+) -> tuple[Iterate, bool]:
+    """Newton steps with an exact line search: slower than pivoting, but it cannot cycle."""
+    low, high = program.low, program.high
+    for step in range(MAX_STEPS):
         deadline.remaining()
         wish = anchor + sigma * point.residual
         free = (low < wish) & (wish < high)
@@ -70,17 +118,15 @@ def _round(program: Program, point: Iterate, sigma: float, deadline: Deadline) -
         goal, curvature = program.newton_goal(point, base, free.nonzero()[0], sigma)
         change = goal.residual - point.residual
         length = step_length(wish, sigma * change, free, low, high, sigma * curvature)
-        if length == 1:
-            point, settled = goal, True
-            break
+        if length == 1 or (step > 20 and (np.abs(change) <= program.rounding(goal)).all()):
+            return goal._replace(signed=program.clip(goal.signed)), True
         point = Iterate(
             anchor,
             point.weights + length * (goal.weights - point.weights),
             point.bias + length * (goal.bias - point.bias),
             point.residual + length * change,
         )
-    signed = program.clip(anchor + sigma * point.residual) if settled else anchor
-    return point._replace(signed=signed), settled
+    return point, False
 
 
 def _balance(program: Program, point: Iterate, wish: Floats, sigma: float) -> Iterate:

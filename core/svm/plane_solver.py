@@ -21,12 +21,14 @@ class PlaneSolver:
     def __init__(self, task: Task, kernel: Kernel | None) -> None:
         self.task, self.kernel = task, kernel
         self.polynomial = None if is_linear(kernel) else kernel
-        coordinates = task.x if self.polynomial is None else monomials(self.polynomial, task.x)
         # The median: an outlier cannot pull it away, and a constant column becomes exactly 0.
-        sample = np.sort(coordinates[:: 1 + len(coordinates) // 256], axis=0)
+        sample = np.sort(task.x[:: 1 + len(task.x) // 256], axis=0)
         self.centre = sample[len(sample) // 2].copy()
-        with np.errstate(over="ignore", invalid="ignore"):
-            self.points = np.subtract(coordinates, self.centre, order="F")
+        if self.polynomial is None:
+            with np.errstate(over="ignore"):
+                self.points = np.subtract(task.x, self.centre, order="F")
+        else:
+            self.points = monomials(self.polynomial, task.x, self.centre)
         check_spread(self.points)
         self.axes: Floats | None = None
         if self.points.shape[1] > len(self.points):  # w lies in the span of the rows
@@ -59,5 +61,5 @@ class PlaneSolver:
         weights = np.where(noise, 0.0, point.weights)
         if self.axes is not None:
             weights = self.axes @ weights
-        plane = Plane(self.task.x.shape[1], self.polynomial, self.centre, weights, float(point.bias))
+        plane = Plane(self.polynomial, self.centre, weights, float(point.bias))
         return self.task.answer(plane, point.signed, c, self.kernel)

@@ -9,6 +9,7 @@ from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg.blas import dtrsv
 
 from ..inputs import Bools, Floats, Ints
 
@@ -27,6 +28,9 @@ class Iterate(NamedTuple):
 class Program(ABC):
     #: The proximal step beyond which `newton_goal` can no longer be computed.
     stiffest = np.inf
+    #: Each row's length in feature space, and that of a typical row.
+    lengths: Floats
+    typical_length: float
 
     def __init__(self, target: Floats, low: Floats, high: Floats, total: float = 0.0) -> None:
         self.target, self.low, self.high, self.total = target, low, high, total
@@ -40,7 +44,11 @@ class Program(ABC):
         """The optimum if the free rows lie exactly on the margin and the others keep their s."""
 
     @abstractmethod
-    def rounding(self, point: Iterate) -> Floats | float:
+    def squared_norm(self, point: Iterate) -> float:
+        """|w|^2."""
+
+    @abstractmethod
+    def rounding(self, point: Iterate) -> Floats:
         """How far float64 may be off in each row's residual."""
 
     def is_free(self, signed: Floats) -> Bools:
@@ -49,9 +57,10 @@ class Program(ABC):
     def clip(self, signed: Floats) -> Floats:
         return np.minimum(np.maximum(signed, self.low), self.high)
 
-    def tolerance(self, point: Iterate) -> Floats | float:
+    def tolerance(self, point: Iterate) -> Floats:
         """Residuals below this count as 0. A small C leaves f nearly flat, which calls for a finer one."""
-        return 1e-10 * min(1.0, float(np.ptp(self.target - point.residual))) + self.rounding(point)
+        values = self.target - point.residual
+        return 1e-10 * min(1.0, values.max() - values.min()) + np.minimum(self.rounding(point), 2e-7)
 
     def violation(self, point: Iterate) -> Floats:
         """How far each row's residual is on the side that its s forbids."""
@@ -59,11 +68,21 @@ class Program(ABC):
         return np.maximum(point.residual * rise, -point.residual * fall)
 
     def snap(self, signed: Floats) -> Floats:
-        """Put on its bound every s that is off it only by rounding."""
+        """Put on its bound every s that is off it only by rounding. On a far row, even a tiny s counts."""
         size = np.abs(signed)
         reach = 1e-12 * size[self.is_free(signed)].max(initial=0) + 4 * EPSILON * size.max()
+        reach = reach * self.typical_length / np.maximum(self.lengths, self.typical_length)
         signed = np.where(np.abs(signed - self.low) <= reach, self.low, signed)
         return np.where(np.abs(signed - self.high) <= reach, self.high, signed)
+
+
+def solve_factored(lower: Floats, side: Floats) -> Floats:
+    """Solve L L' v = side.
+
+    NumPy and SciPy each have a pool of BLAS threads, and alternating between the two is ten times slower
+    than either. So NumPy factorises, and SciPy does only this, which uses no threads.
+    """
+    return dtrsv(lower.T, dtrsv(lower.T, side, trans=1))
 
 
 def box(signs: Floats, upper: Floats | float) -> tuple[Floats, Floats]:

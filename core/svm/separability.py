@@ -7,7 +7,7 @@ from ..errors import NotSeparableError, Overlap
 from ..inputs import Floats, Ints
 from .duplicates import contradiction
 
-TOUCHING = 1e-12  # of each feature's range
+TOUCHING = 1e-12  # of each feature's typical spread
 
 
 class HullsMeet(Exception):
@@ -19,17 +19,20 @@ class HullsMeet(Exception):
 
 def check_hulls_apart(points: Floats, signs: Floats, rows: Ints) -> None:
     """Look among `rows` for weights >= 0 that sum to 1 in each class, with sum weight_i y_i x_i = 0."""
-    chosen, positive = points[rows] - points[rows[0]], signs[rows] > 0
-    ranges = np.abs(chosen).max(axis=0)
-    scaled = chosen[:, ranges > 0] / ranges[ranges > 0]
-    system = np.vstack([scaled.T * signs[rows], positive, ~positive])
-    sums = np.append(np.zeros(scaled.shape[1]), [1.0, 1.0])
+    chosen, positive = points[rows], signs[rows] > 0
+    sizes = np.sort(np.abs(chosen), axis=0)
+    typical = sizes[len(rows) // 2]
+    # Neither a feature's unit nor one far row may make the other rows seem to touch.
+    spreads = np.where(typical > 1e-9 * sizes[-2], typical, sizes[-1])
+    system = np.vstack([(chosen / np.where(spreads > 0, spreads, 1)).T * signs[rows], positive, ~positive])
+    lengths = np.abs(system).max(axis=0)
+    system /= lengths
+    sums = np.append(np.zeros(points.shape[1]), [1.0, 1.0])
     # An active-set method ends on a vertex, so on at most features + 2 rows, none of them redundant.
     weights = nnls(system, sums, maxiter=30 * len(rows))[0]
-    # Judged against the rows in use, so that one far outlier does not make the others seem to touch.
-    if (np.abs(system @ weights - sums) <= TOUCHING * (np.abs(system) @ weights) + 1e-15).all():
-        used = weights > 1e-14
-        raise HullsMeet(rows[used], weights[used])
+    if np.abs(system @ weights - sums).max() <= TOUCHING:
+        used = weights > TOUCHING
+        raise HullsMeet(rows[used], (weights / lengths)[used])
 
 
 def not_separable(x: Floats, signs: Floats, numbers: Ints, meeting: HullsMeet, linear: bool) -> Exception:

@@ -61,6 +61,6 @@ def _by_cvxpy(
     kept = program.is_free(scout.signed) | (distance <= 1e-6)
     kept |= nearest_rows(program, distance, CVXPY_ROWS) | (len(kept) <= CVXPY_ROWS)
     reduction = Reduction(program, kept, scout.signed != 0)
-    size = float(np.abs(scout.signed).max()) or 1 / program.unit
+    size = float(np.abs(scout.signed).max()) or 1 / program.typical_length**2
     point = polish(reduction.program, run(reduction.program, size, deadline), size, deadline)
     return solver.answer(program, reduction.extend(point), c)

@@ -104,6 +104,6 @@ def _solve_directly(program: LinearProgram, start: Iterate | None, deadline: Dea
     c = float(program.upper[0])
     if start is None:
         origin = program.at(np.zeros(len(program.target)), np.zeros(program.points.shape[1]), 0.0)
-        return minimise(program, origin, min(c / 2, 10 / program.unit), deadline)
+        return minimise(program, origin, min(c / 2, 10 / program.typical_length**2), deadline)
     typical = np.abs(start.signed[program.upper == c]).max() or float(start.weights @ start.weights)
-    return minimise(program, start, 4 * min(c, typical or 1 / program.unit), deadline)
+    return minimise(program, start, 4 * min(c, typical or 1 / program.typical_length**2), deadline)
