@@ -46,7 +46,7 @@ def _polynomial(x: Floats, y: Floats, count: int) -> tuple[Floats, Floats, list[
     """The coefficients, the largest size of the term that each multiplies, and their names."""
     if count > polynomial.MAX_DEGREE + 1:
         raise InputError(
-            f"A polynomial has at most {polynomial.MAX_DEGREE + 1} coefficients here, but {count:,} were given."
+            f"A polynomial has at most {polynomial.MAX_DEGREE + 1} coefficients, but {count:,} were given."
         )
     model = polynomial.fit(x, y, count - 1)
     if model.determined_degree < model.degree:

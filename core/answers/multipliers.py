@@ -1,6 +1,6 @@
 """Checking a linear SVM's alphas, which need not be unique."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import combinations, islice
 from math import comb
 
@@ -80,15 +80,15 @@ def _choices(optimum: Optimum, count: int) -> int:
     )
 
 
-def _placements(optimum: Optimum, count: int) -> Iterator[Ints]:
+def _placements(optimum: Optimum, count: int) -> list[Ints]:
     """Sets of rows that `count` alphas could belong to: in row order, and by class as LIBSVM lists them."""
     sets = [np.lexsort((optimum.certificate.margins, -optimum.dual.alpha))[:count]]
     if _choices(optimum, count):
         free, bound = _free_and_bound(optimum)
         chosen = islice(combinations(free, count - len(bound)), MOST_PLACEMENTS)
         sets += [np.append(bound, rows).astype(np.intp) for rows in chosen]
-    yield from map(np.sort, sets)
-    yield from (rows[np.lexsort((rows, optimum.signs[rows]))] for rows in sets)
+    orders = [*map(np.sort, sets), *(rows[np.lexsort((rows, optimum.signs[rows]))] for rows in sets)]
+    return list({rows.tobytes(): rows for rows in orders}.values())
 
 
 def _reading(optimum: Optimum, numbers: Numbers, kept: Ints, rows: Ints, allowance: float) -> Reading:

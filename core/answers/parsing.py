@@ -33,6 +33,10 @@ _DECORATION = re.compile(
 )
 _COMMON_FACTOR = re.compile(r"^ *+1\.0{1,20}e([-+][0-9]{1,3}) *+\* *+$", re.MULTILINE)
 _COMMA_RUN = re.compile(r"(?<![0-9])[0-9]++(?:,[-+]?[0-9]++)++")
+# A pair in brackets, a header's comma, or a comma straight after an exponent or a fraction.
+_SEPARATING_COMMA = re.compile(
+    r"[\[(][-+]?[0-9]++,[0-9]++[\])]|[^\W\d][0-9]{0,9}\"?,\"?[^\W\d]|(?:[0-9][eE][-+]?|/)[0-9]++,[-+]?[0-9]"
+)
 _WRAPPERS = re.compile(r"(?:np\.|numpy\.)?(?:array|tensor|(?:float|u?int)[0-9]*)|c")
 _PLAIN = str.maketrans({"−": "-", "–": "-", "\r": "\n", "\ufeff": " ", "\u00a0": " ", "\u202f": " "})
 
@@ -95,28 +99,35 @@ def _without_common_factor(text: str) -> tuple[str, int]:
 
 
 def _with_decimal_points(text: str) -> str:
-    """Turn commas between digits into points, if they cannot be separating numbers."""
-    runs = list(_COMMA_RUN.finditer(text))
-    if not runs or re.search(r"[0-9]\.|\.[0-9]", text):
+    """Turn the commas between digits into points, if that is all they can be."""
+    runs = _COMMA_RUN.findall(text)
+    if not runs:
         return text
-    parts = [run[0].split(",") for run in runs]
-    padded = any(re.match(r"0[0-9]", part) for run in parts for part in run[1:])
-    listed = any(len(run) > 2 or run[1][0] in "+-" for run in parts)
-    if listed and padded:
-        raise _ambiguous(runs[0][0])
-    if not padded:
-        bracketed = re.search(r"[\[(][-+]?[0-9]++,[0-9]++[\])]", text)
-        if listed or bracketed or re.search(r"[^\W\d]\"?,\"?[^\W\d]", text):
+    if re.search(r"[0-9]\.|\.[0-9]", text):
+        lines = [line for line in text.split("\n") if re.search(r"(?<!\w)[0-9]", line)]
+        thousands = re.search(r"(?<![0-9.])[0-9]{1,3},[0-9]{3}\.[0-9]*", text)
+        if thousands and len({line.count(",") for line in lines}) > 1:
+            raise InputError(
+                f"Write numbers without thousands separators, but the text has {thousands[0][:30]}."
+            )
+        return text
+    parts = [run.split(",") for run in runs]
+    listed = any(len(run) > 2 or run[1][0] in "+-" for run in parts) or bool(_SEPARATING_COMMA.search(text))
+    if any(re.match(r"0[0-9]", part) for run in parts for part in run[1:]):
+        if listed:  # "05" is no number of a list
+            raise _ambiguous(runs[0])
+    elif listed:
+        return text
+    elif set(runs) <= set(text.split()) and _counts_up([int(run[0][:9]) for run in parts]):
+        # One pair per line, counting up from the first k or degree, is a two-column file.
+        if len(runs) > 2 and parts[0][0] in ("0", "1") and len(runs) <= text.count("\n") + 1:
             return text
-        # One pair per line, counting up: a two-column file.
-        counting = all(len(run[0]) < 9 for run in parts) and _counts_up([int(run[0]) for run in parts])
-        if counting and len(runs) == len(text.split()):
-            if len(runs) > 2:
-                return text
-            raise _ambiguous(runs[0][0])
-        alone = len(re.findall(r"[0-9]+", text)) == 2
-        if alone and parts[0][0] != "0":
-            raise _ambiguous(runs[0][0])
+        raise _ambiguous(runs[0])
+    else:
+        alone = len(runs) == 1 and not re.search(r"(?<![A-Za-z])[0-9]|%", text.replace(runs[0], "", 1))
+        bare_integers = re.search(r"(?:^|, )[-+]?[0-9]++(?:, |\s*+$)", text)
+        if (alone and parts[0][0] != "0") or (bare_integers and ", " in text):
+            raise _ambiguous(runs[0])
     return _COMMA_RUN.sub(lambda run: run[0].replace(",", "."), text)
 
 
@@ -168,6 +179,12 @@ def _number(token: re.Match[str], power: int) -> _Number:
 
 def _split_index(lines: list[list[_Number]], *, bracketed: bool) -> tuple[Ints | None, list[_Number]]:
     """A leading column, or row, of k, degrees or row numbers, and the numbers proper."""
+    if (
+        len(lines) > 2
+        and len(lines[0]) == 1
+        and _counts_up(_whole([line[0] for line in lines[1:] if len(line) == 2]))
+    ):
+        lines = lines[1:]  # a header with a number in it, such as pandas' ",0"
     width = len(lines[0])
     if len(lines) > 1 and width > 1 and all(len(line) == width for line in lines):
         column, row = _whole([line[0] for line in lines]), _whole(lines[0])

@@ -65,24 +65,26 @@ class Reading:
 @np.errstate(all="ignore")
 def judge(readings: Sequence[Reading], groups: Sequence[Sequence[Slip]], *, hint: str = "") -> Verdict:
     """The verdict under the kindest reading. Slips of one group exclude each other."""
-    answers, vague = [], None
+    wrong, vague = [], None
     for reading in readings:
-        answers.append(reading.answer(()))
-        if reading.fits(answers[-1]).all():
-            verdict = _agreement(reading, answers[-1], groups)
-            if verdict.right:
-                return verdict
+        expected = reading.answer(())
+        if not reading.fits(expected).all():
+            wrong.append((reading, expected))
+        elif (verdict := _agreement(reading, expected, groups)).right:
+            return verdict
+        else:
             vague = vague or verdict
-    if vague:
-        return vague
+    cause = f"No known slip gives these numbers. {hint}".strip()
     for slips in _combinations(groups):
-        for reading, expected in zip(readings, answers, strict=True):
+        for reading, expected in wrong:
             slipped = reading.answer(slips)
-            if reading.fits(slipped).all() and not _too_coarse(reading, slipped):
-                cause = " and ".join(slip.description for slip in slips)
-                return _difference(reading, expected, slips[0].id, f"This is what you get if {cause}.")
-    reading, expected = min(zip(readings, answers, strict=True), key=lambda pair: _distance(*pair))
-    return _difference(reading, expected, None, f"No known slip gives these numbers. {hint}".strip())
+            if not reading.fits(slipped).all():
+                continue
+            if not _too_coarse(reading, slipped).any():
+                story = " and ".join(slip.description for slip in slips)
+                return _difference(reading, expected, slips[0].id, f"This is what you get if {story}.")
+            cause = "There are too few digits to name a slip."
+    return vague or _difference(*min(wrong, key=lambda pair: _distance(*pair)), None, cause)
 
 
 def _combinations(groups: Sequence[Sequence[Slip]]) -> Iterator[tuple[Slip, ...]]:
@@ -97,21 +99,22 @@ def _coarse(reading: Reading, answer: Floats) -> Bools:
     return rounded & (reading.tolerances > COARSE * np.abs(answer))
 
 
-def _too_coarse(reading: Reading, answer: Floats) -> bool:
-    return bool(_coarse(reading, answer)[np.abs(answer).argmax()])
+def _too_coarse(reading: Reading, answer: Floats) -> Bools:
+    """Where that leaves much open even beside the largest number."""
+    return _coarse(reading, answer) & (reading.tolerances > COARSE * np.abs(answer).max())
 
 
 def _agreement(reading: Reading, expected: Floats, groups: Sequence[Sequence[Slip]]) -> Verdict:
     given = reading.given
-    if _too_coarse(reading, expected):
-        place = int(np.abs(expected).argmax())
+    if (coarse := _too_coarse(reading, expected)).any():
+        place = int(coarse.argmax())
         message = (
             f"Too few digits to tell: {_comparison(reading, expected, place)}, and many wrong answers round "
             "to the same. Give at least three significant digits."
         )
         return Verdict(False, "too_few_digits", _join(message, reading.note), given, expected, place, False)
     doubt = _doubt(reading, expected, groups)
-    beyond = np.abs(given - expected) > reading.tolerances * (1 + 1e-9)
+    beyond = np.abs(given - expected) > reading.tolerances + 1e-12 * np.abs(expected).max()
     opening = "Right to the digits given."
     if beyond.any():
         gap = np.abs(given - expected)[beyond].max()
@@ -155,9 +158,10 @@ def _comparison(reading: Reading, expected: Floats, place: int) -> str:
     return f"for {reading.place(place)} you have {given:.{digits}g} and the right value is {right:.{digits}g}"
 
 
-def _distance(reading: Reading, expected: Floats) -> float:
-    sizes = np.abs(reading.given) + np.abs(expected)
-    return float(np.nansum(np.abs(reading.given - expected) / sizes))
+def _distance(reading: Reading, expected: Floats) -> tuple[int, float]:
+    """How many numbers differ, and by how much."""
+    gaps = np.abs(reading.given - expected) / (np.abs(reading.given) + np.abs(expected))
+    return int((~reading.fits(expected)).sum()), float(np.nansum(gaps))
 
 
 def _join(*sentences: str) -> str:
