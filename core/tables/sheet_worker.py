@@ -27,7 +27,7 @@ def spell(value: Any) -> str:
 
 def read_sheet(content: bytes, wanted: str | None, max_cells: int, max_text: int) -> dict[str, Any]:
     """The wanted sheet, or else the first visible one that holds a table."""
-    book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sheets]
     if wanted is not None and wanted not in names:
@@ -35,7 +35,7 @@ def read_sheet(content: bytes, wanted: str | None, max_cells: int, max_text: int
     visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
     best = None
     for name in [wanted] if wanted is not None else visible or names:
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         if best is None or sheet.height * sheet.width > best.height * best.width:
             best = sheet
         if sheet.height > 1 and sheet.width > 1:

@@ -38,7 +38,7 @@ def test_files_read_as_pandas_reads_them_when_told_how(reference, name, shape, o
     if options is None:
         expected = pd.read_excel(reference / name, engine="calamine")
     else:
-        expected = pd.read_csv(reference / name, float_precision="round_trip", **options)
+        expected = pd.read_csv(reference / name, **options)
     expected = expected.dropna(how="all").rename(columns={"Unnamed: 0": tables.ROW_NAMES})
     assert table.frame.shape == shape
     assert [warning for warning in table.warnings if '"boat"' not in warning] == []
