@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ..errors import InputError
-from .grid import Grid, Indices, Mask, flags, matches
+from .grid import Grid, Indices, Mask, flags, matches, offsets
 from .head import NUMBER, WORD, Head, Row
 from .limits import check_shape
 from .notes import Notes, count, show
@@ -74,6 +74,10 @@ def _comments(grid: Grid, head: Head, rows: Indices) -> Indices:
     """Lines that start like a comment or a rule, and do not fit the table."""
     suspects = rows if 0 in head.numeric else rows[grid.widths[rows] != head.width]
     suspects = suspects[~grid.quoted[grid.starts[suspects]]]
+    initials = np.frombuffer(grid.cells.buffers()[2], np.uint8).take(
+        offsets(grid.cells)[grid.starts[suspects]], mode="clip"
+    )
+    suspects = suspects[np.isin(initials, list(b"#%/`")) | (grid.widths[suspects] != head.width)]
     first = grid.column(0, suspects)
     found = matches(first, r"(?s:(?:#|%|//)(?:[ \t].*)?|##+[^#].*|#[a-z].*|```.*)")
     misfit = grid.widths[suspects] != head.width

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from . import numerals
-from .grid import Mask, characters, flags, matches
+from .grid import Mask, characters, flags, matches, offsets
 from .notes import Notes, count, show
 from .write import GUARDED
 
@@ -19,11 +19,14 @@ MISSING_TEXT = ("?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "
 MISSING_NUMBER = r"(?i:\?+|[-–—]{1,3}|\.{1,3}|#?n[/.]?a\.?|<na>|-?nan|nat|null|none|nil|missing|\\n)"
 INFINITY = r"(?i:'?[-+−]?(?:inf|infinity|∞))"
 SHEET_ERROR = r"#[A-Z/0]+[!?]|#{3,}"
+NOT_A_WORD = re.compile(f"{MISSING_NUMBER}|{INFINITY}|{SHEET_ERROR}")
 FEW_VALUES = 10
 
 
 def read_column(name: str, cells: pa.StringArray, mark: str, notes: Notes) -> NDArray[np.float64] | pd.Series:
     """Float64 values if the cells are numbers, but for a few; else text."""
+    if _plainly_text(cells):
+        return _labels(name, cells, notes)
     numbers = numerals.parse(cells, mark)
     good = np.isfinite(numbers.values)
     found = int(good.sum())
@@ -57,6 +60,17 @@ def read_column(name: str, cells: pa.StringArray, mark: str, notes: Notes) -> ND
             topic="had cells that are not numbers, which are read as missing",
         )
     return np.where(good, numbers.values, np.nan)
+
+
+def _plainly_text(cells: pa.StringArray) -> bool:
+    """A short cut: words come first, and no cell starts as a number may."""
+    start = cells[: numerals.PROBE].to_pylist()
+    if not any(cell and cell[0].isalpha() and not NOT_A_WORD.fullmatch(cell) for cell in start):
+        return False
+    content = characters(cells)
+    bounds = offsets(cells)
+    firsts = np.frombuffer(content, np.uint8).take(bounds[:-1] - bounds[0], mode="clip")
+    return b"$" not in content and bool(((firsts >= ord("?")) & (firsts <= ord("z"))).all())
 
 
 def _are_slips(words: pa.StringArray, values: NDArray[np.float64]) -> bool:

@@ -1,7 +1,9 @@
 """Rows of trimmed text cells, as text files and workbooks both give them."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +12,8 @@ from numpy.typing import NDArray
 
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+Mapper = Callable[..., Iterable[Any]]  # `map`, or a thread pool's
+BLOCK_CELLS = 2**16
 
 
 @dataclass(frozen=True)
@@ -33,10 +37,14 @@ class Grid:
     @cached_property
     def extents(self) -> Indices:
         """Each row's width without its trailing empty cells."""
-        if self.filled[self.starts[1:] - 1].all():
-            return self.widths
-        ends = np.arange(1, len(self.cells) + 1, dtype=np.int32) * self.filled
-        return np.maximum(np.maximum.reduceat(ends, self.starts[:-1]) - self.starts[:-1], 0)
+        extents = self.widths.copy()
+        rows = np.flatnonzero(~self.filled[self.starts[1:] - 1])
+        if len(rows):
+            # Each of these rows ends within a run of empty cells. Its extent is where the run starts.
+            runs = np.flatnonzero(~self.filled & np.concatenate(([True], self.filled[:-1])))
+            run = runs[runs.searchsorted(self.starts[rows + 1]) - 1]
+            extents[rows] = np.maximum(run - self.starts[rows], 0)
+        return extents
 
     def below(self, line: int) -> "Grid":
         """The rows that have at least `line` lines above them."""
@@ -49,10 +57,29 @@ class Grid:
 
     def column(self, index: int, rows: Indices) -> pa.StringArray:
         """The cells at `index` in `rows`; null where one is empty or the row is too short."""
-        places = self.starts[rows] + index
-        absent = self.widths[rows] <= index
-        absent |= ~self.filled.take(places, mode="clip")
-        return self.cells.take(pa.array(places, mask=absent if absent.any() else None))
+        return self._take(np.array([index]), rows)
+
+    def columns(self, indices: Indices, rows: Indices, each: Mapper) -> list[pa.StringArray]:
+        """Several columns, gathered from blocks of rows that stay in the processor's cache."""
+        step = max(BLOCK_CELLS // len(indices), 2048)
+        parts = [rows[start : start + step] for start in range(0, len(rows), step)]
+        blocks = list(zip(each(lambda part: self._take(indices, part), parts), map(len, parts), strict=True))
+
+        def join(place: int) -> pa.StringArray:
+            return pa.concat_arrays([block.slice(place * size, size) for block, size in blocks])
+
+        return list(each(join, range(len(indices))))
+
+    def _take(self, indices: Indices, rows: Indices) -> pa.StringArray:
+        places = (self.starts[rows] + indices[:, None]).ravel()
+        present = (self.widths[rows] > indices[:, None]).ravel() & self.filled.take(places, mode="clip")
+        return self.cells.take(
+            pa.Array.from_buffers(pa.int64(), len(places), [bitmap(present), pa.py_buffer(places)])
+        )
+
+
+def bitmap(mask: Mask) -> pa.Buffer | None:
+    return None if mask.all() else pa.py_buffer(np.packbits(mask, bitorder="little"))
 
 
 def offsets(cells: pa.StringArray) -> NDArray[np.int32]:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .columns import INFINITY, MISSING_NUMBER, SHEET_ERROR
+from .columns import NOT_A_WORD
 from .grid import Grid, matches
 from .numerals import ANY_NUMBER
 from .text import SAMPLE_LINES
@@ -104,7 +104,7 @@ def head_of(grid: Grid) -> Head:
             [
                 ~grid.filled[places],
                 matches(cells, ANY_NUMBER),
-                matches(cells, f"{MISSING_NUMBER}|{INFINITY}|{SHEET_ERROR}"),
+                matches(cells, NOT_A_WORD.pattern),
             ],
             [ord(EMPTY), ord(NUMBER), ord(GAP)],
             ord(WORD),

@@ -1,5 +1,6 @@
 """Numbers as people spell them: decimal marks, grouped digits, signs, currencies and units."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -9,7 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ..errors import InputError
-from .grid import Mask, characters, flags, matches
+from .grid import Mask, bitmap, characters, flags, matches, offsets
 from .notes import Notes, show
 
 PROBE = 64
@@ -39,6 +40,7 @@ def _number(digits: str) -> str:
 NUMBER = {mark: _number(_digits(mark)) for mark in ".,"}
 ANY_NUMBER = _number(f"{_digits('.')}|{_digits(',')}")
 PLAIN = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+PROOF = re.compile(r"-?(?:\d+([.,])(?:\d\d?|\d{4,})|0([.,])\d+)", re.ASCII)  # no grouping looks like this
 
 
 @dataclass(frozen=True)
@@ -53,13 +55,16 @@ class Numbers:
 def parse(cells: pa.StringArray, mark: str) -> Numbers:
     """Each value is exactly float() of the cell's digits."""
     plain = _with_points(cells) if mark == "," else cells
-    # A cast that fails is slow, so the first cells go ahead.
-    if _cast(plain[:PROBE]) is not None and (values := _cast(plain)) is not None:
+    # Marks for gaps, and numbers with units, end in something other than a digit.
+    likely = _only(plain, _ends_in_digit(plain))
+    try:
+        _cast(likely[:PROBE])  # a cast that fails is slow, so the first cells go ahead
+        values = _cast(likely)
+    except pa.ArrowInvalid:
+        values = _cast(_only(plain, matches(plain, PLAIN)))
+    rest = np.flatnonzero(np.isnan(values) & flags(cells.is_valid()))
+    if not len(rest):
         return Numbers(values)
-    is_plain = matches(plain, PLAIN)
-    values = np.full(len(cells), np.nan)
-    values[is_plain] = plain.filter(is_plain).cast(pa.float64())
-    rest = np.flatnonzero(~is_plain)
     spelled = _narrow_digits(cells.take(rest))
     is_number = matches(spelled, NUMBER[mark])
     if not is_number.any():
@@ -69,18 +74,32 @@ def parse(cells: pa.StringArray, mark: str) -> Numbers:
     return _in_one_unit(values, rest, spelled)
 
 
-def _cast(cells: pa.StringArray) -> NDArray[np.float64] | None:
-    try:
-        return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
-    except pa.ArrowInvalid:
-        return None
+def _cast(cells: pa.StringArray) -> NDArray[np.float64]:
+    return cells.cast(pa.float64()).to_numpy(zero_copy_only=False, writable=True)
+
+
+def _ends_in_digit(cells: pa.StringArray) -> Mask:
+    if cells.null_count == len(cells):
+        return np.zeros(len(cells), bool)
+    last = np.frombuffer(cells.buffers()[2], np.uint8).take(offsets(cells)[1:] - 1, mode="clip")
+    return (last >= ord("0")) & (last <= ord("9")) & flags(cells.is_valid())
+
+
+def _only(cells: pa.StringArray, kept: Mask) -> pa.StringArray:
+    """The same cells, but null where they are not `kept`."""
+    return pa.StringArray.from_buffers(
+        len(cells), pa.py_buffer(offsets(cells)), cells.buffers()[2], bitmap(kept)
+    )
 
 
 def _with_points(cells: pa.StringArray) -> pa.StringArray:
     """Commas and points swapped."""
     validity, bounds, data = cells.buffers()
-    swapped = pa.py_buffer(data.to_pybytes().translate(bytes.maketrans(b",.", b".,")))
-    return pa.StringArray.from_buffers(len(cells), bounds, swapped, validity, offset=cells.offset)
+    codes = np.frombuffer(data, np.uint8)
+    swapped = codes ^ ((codes | 2) == ord(".")).view(np.uint8) * 2  # the two differ in that one bit
+    return pa.StringArray.from_buffers(
+        len(cells), bounds, pa.py_buffer(swapped), validity, offset=cells.offset
+    )
 
 
 def _narrow_digits(cells: pa.StringArray) -> pa.StringArray:
@@ -141,8 +160,9 @@ class Evidence:
 
 def evidence(cells: pa.StringArray) -> Evidence:
     start = cells[:PROBE]
-    if matches(start, PLAIN).all() and matches(start, r".*\.(\d{0,2}|\d{4,})|-?0\.\d+").any():
-        return Evidence(".")
+    proofs = [proof for cell in start.to_pylist() if cell and (proof := PROOF.fullmatch(cell))]
+    if 2 * len(proofs) > len(start) and len(marks := {proof[1] or proof[2] for proof in proofs}) == 1:
+        return Evidence(marks.pop())
     content = characters(cells)
     if b"." not in content and b"," not in content:
         return Evidence()

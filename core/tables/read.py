@@ -15,10 +15,10 @@ from ..errors import InputError
 from . import formats, numerals, text
 from .body import find_body
 from .columns import read_column
-from .grid import Grid
+from .grid import Grid, Mapper
 from .head import Head, head_of
 from .header import find_start, has_header, header_cells, unique_names
-from .limits import MAX_BYTES, check_bytes, check_lines, check_shape
+from .limits import MAX_BYTES, check_bytes, check_shape
 from .notes import Notes, count
 from .separator import choose_separator, delimiter_for
 from .split import split
@@ -26,6 +26,7 @@ from .table import ENCODINGS, SEPARATORS, Dialect, Table
 from .workbook import read_sheet
 
 THREADS = 2
+THREADED_BYTES = 2**20
 
 
 def read_table(
@@ -47,17 +48,18 @@ def read_table(
     content = _content(data)
     notes = Notes()
     sheets: tuple[str, ...] = ()
-    if formats.is_workbook(content):
-        grid, dialect, sheets = _workbook_grid(content, dialect, notes)
-    else:
-        grid, dialect = _text_grid(content, dialect, notes)
-    head = _head(grid, dialect.skip_rows)
-    if header is None:
-        dialect = replace(dialect, header=has_header(head, notes))
     with ThreadPoolExecutor(THREADS) as pool:
-        columns = _named_columns(grid, head, dialect, pool, notes)
+        each = pool.map if len(content) > THREADED_BYTES else map
+        if formats.is_workbook(content):
+            grid, dialect, sheets = _workbook_grid(content, dialect, notes)
+        else:
+            grid, dialect = _text_grid(content, dialect, each, notes)
+        head = _head(grid, dialect.skip_rows)
+        if header is None:
+            dialect = replace(dialect, header=has_header(head, notes))
+        columns = _named_columns(grid, head, dialect, each, notes)
         del grid
-        frame, decimal = _frame(columns, dialect, pool, notes)
+        frame, decimal = _frame(columns, dialect, each, notes)
     return Table(frame, *notes.sentences(), replace(dialect, decimal=decimal), sheets)
 
 
@@ -108,12 +110,9 @@ def _workbook_grid(content: bytes, given: Dialect, notes: Notes) -> tuple[Grid, 
     return sheet.grid.below(skip_rows), dialect, sheet.names
 
 
-def _text_grid(content: bytes, given: Dialect, notes: Notes) -> tuple[Grid, Dialect]:
+def _text_grid(content: bytes, given: Dialect, each: Mapper, notes: Notes) -> tuple[Grid, Dialect]:
     formats.refuse_other_binary(content)
-    decoded, encoding = text.decode(content, given.encoding)
-    lines = text.to_lines(decoded)
-    del decoded
-    check_lines(lines.count(b"\n"))
+    lines, encoding = text.to_lines(content, given.encoding)
     if given.encoding is None and encoding == "cp1252":
         notes.tell("The text is read as Windows-1252. If letters look wrong, choose the encoding.")
     skip_rows = given.skip_rows
@@ -127,17 +126,17 @@ def _text_grid(content: bytes, given: Dialect, notes: Notes) -> tuple[Grid, Dial
         head = head_of(split(sample, delimiter_for(separator, sample)))
         skip_rows = find_start(head, separator, given.header, notes) if head.rows else 0
         rest = text.after(lines, skip_rows)
-    grid = split(rest, delimiter_for(separator, text.sample(rest)), min(skip_rows, len(lines)))
+    grid = split(rest, delimiter_for(separator, text.sample(rest)), min(skip_rows, len(lines)), each)
     return grid, Dialect(separator, given.decimal, given.header, skip_rows, encoding, None)
 
 
 def _named_columns(
-    grid: Grid, head: Head, dialect: Dialect, pool: ThreadPoolExecutor, notes: Notes
+    grid: Grid, head: Head, dialect: Dialect, each: Mapper, notes: Notes
 ) -> dict[str, pa.StringArray]:
     """The cells of each column that has a name or a value."""
     names = header_cells(head, notes) if dialect.header else None
     body = find_body(grid, head, names, dialect.separator, notes)
-    cells = list(pool.map(lambda index: grid.column(index, body.rows), range(body.width)))
+    cells = grid.columns(np.arange(body.width), body.rows, each)
     if body.garbled.any():
         cells = [pc.if_else(body.garbled, None, column) for column in cells]
     padded = (names or []) + [""] * body.width
@@ -155,21 +154,21 @@ def _named_columns(
 
 
 def _frame(
-    columns: dict[str, pa.StringArray], dialect: Dialect, pool: ThreadPoolExecutor, notes: Notes
+    columns: dict[str, pa.StringArray], dialect: Dialect, each: Mapper, notes: Notes
 ) -> tuple[pd.DataFrame, str | None]:
     """The values, and their decimal mark if all columns share one."""
     if dialect.decimal:
         marks = dict.fromkeys(columns, dialect.decimal)
     else:
-        found = dict(zip(columns, pool.map(numerals.evidence, columns.values()), strict=True))
+        found = dict(zip(columns, each(numerals.evidence, columns.values()), strict=True))
         marks = numerals.choose_marks(found, dialect.separator, notes)
         if set(marks.values()) == {","}:
             notes.tell("The decimal mark is the comma.")
     own_notes = {name: Notes() for name in columns}
-    results = pool.map(lambda name: read_column(name, columns[name], marks[name], own_notes[name]), columns)
+    results = each(lambda name: read_column(name, columns[name], marks[name], own_notes[name]), columns)
     values = {}
     for name, column in zip(columns, results, strict=True):
-        values[name] = np.array(column) if isinstance(column, np.ndarray) else column
+        values[name] = column
         notes.items += own_notes[name].items
         progress.report(len(values) / len(columns))
     used = set(marks.values())

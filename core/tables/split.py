@@ -1,55 +1,77 @@
 """Cut lines of text into cells, with array operations and no loop over rows."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from .grid import Grid, Indices, Mask, tidy
+from .grid import Grid, Indices, Mapper, Mask, tidy
 
 Bytes = NDArray[np.uint8]
 NEWLINE, SPACE, TAB, QUOTE = b'\n \t"'
 # Splits at two or more spaces only, so that aligned text may hold "New York".
 WIDE_GAPS = "  "
+BLOCK_BYTES = 2**19
 
 
-def split(lines: bytes, delimiter: str, first_line: int = 0) -> Grid:
-    """`lines` ends with a line feed and has no NULs. `delimiter` is a value of SEPARATORS, or WIDE_GAPS.
+def split(lines: bytes, delimiter: str, first_line: int = 0, each: Mapper = map) -> Grid:
+    """`lines` ends with a line feed and has no NULs. `delimiter` is a value of SEPARATORS, or WIDE_GAPS."""
+    lines = _without_stray_ends(lines, delimiter)
+    data = np.frombuffer(lines, np.uint8)
+    quotes = _cell_quotes(lines, data, delimiter)
+
+    def split_block(span: tuple[int, int]) -> tuple[pa.StringArray, Indices, Indices, Mask]:
+        within = quotes[slice(*np.searchsorted(quotes, span))] - span[0]
+        return _split_block(data[slice(*span)].copy(), within, delimiter)
+
+    cells, widths, heights, quoted = zip(*each(split_block, _blocks(lines, quotes)), strict=True)
+    starts = np.cumsum(np.concatenate([[0], *widths]))
+    above = np.cumsum(np.concatenate([[first_line], *heights]))[:-1]
+    return Grid(pa.concat_arrays(cells), starts, above, np.concatenate(quoted))
+
+
+def _blocks(lines: bytes, quotes: Indices) -> Iterator[tuple[int, int]]:
+    """Spans of whole rows, small enough to stay in the processor's cache."""
+    start = 0
+    while start < len(lines):
+        end = lines.index(b"\n", min(start + BLOCK_BYTES, len(lines) - 1))
+        while (passed := quotes.searchsorted(end)) % 2:
+            end = lines.index(b"\n", quotes[passed])
+        yield start, end + 1
+        start = end + 1
+
+
+def _split_block(
+    data: Bytes, quotes: Indices, delimiter: str
+) -> tuple[pa.StringArray, Indices, Indices, Mask]:
+    """The cells, the number of cells and of lines in each row, and which cells were in quotes.
 
     Delimiters and the quotes around cells are overwritten with spaces, which trimming then removes.
     """
-    lines = _without_stray_ends(lines, delimiter)
-    data = np.frombuffer(lines, np.uint8).copy()
-    quotes = _cell_quotes(lines, data, delimiter)
     ends = np.flatnonzero(_cell_ends(data, delimiter))
-    last_bytes = data[ends]
-    row_ends = np.flatnonzero(last_bytes == NEWLINE)
-    above = np.arange(len(row_ends))
-    quoted = np.zeros(len(ends), bool)
+    ends_line = data[ends] == NEWLINE
+    ends_row = ends_line[ends_line]
     escaped = quotes[:0]
     if len(quotes):
-        is_quote = np.zeros(len(data), bool)
-        is_quote[quotes] = True
-        outside = ~np.logical_xor.accumulate(is_quote)[ends]
-        above = np.concatenate(([0], np.flatnonzero(outside[row_ends])[:-1] + 1))
-        ends = ends[outside]
-        row_ends = np.flatnonzero(last_bytes[outside] == NEWLINE)
-        quoted = np.zeros(len(ends), bool)
-        quoted[np.searchsorted(ends, quotes[::2])] = True
+        outside = np.cumsum(np.bincount(ends.searchsorted(quotes), minlength=len(ends))) & 1 == 0
+        ends, ends_line, ends_row = ends[outside], ends_line[outside], outside[ends_line]
         closing, opening = quotes[1:-1:2], quotes[2::2]
         escaped = closing[closing + 1 == opening]
         data[quotes] = SPACE
         data[escaped], data[escaped + 1] = QUOTE, 0
+    quoted = np.zeros(len(ends), bool)
+    quoted[ends.searchsorted(quotes[::2])] = True
     data[ends] = SPACE
     bounds = np.zeros(len(ends) + 1, np.int32)
     np.add(ends, 1, out=bounds[1:], casting="unsafe")
     cells = pa.StringArray.from_buffers(len(ends), pa.py_buffer(bounds), pa.py_buffer(data))
     if len(escaped):
         cells = pc.replace_substring(cells, "\0", "")
-    starts = np.concatenate(([0], row_ends + 1))
-    return Grid(tidy(cells, ascii_only=lines.isascii()), starts, above + first_line, quoted)
+    widths, heights = (np.diff(np.flatnonzero(mask), prepend=-1) for mask in (ends_line, ends_row))
+    return tidy(cells, ascii_only=bool(data.max() < 128)), widths, heights, quoted
 
 
 def _without_stray_ends(lines: bytes, delimiter: str) -> bytes:

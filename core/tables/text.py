@@ -1,10 +1,13 @@
 """From bytes in any accepted encoding to UTF-8 lines, and the first lines as a sample."""
 
+import codecs
 import re
 
 import charset_normalizer
+import numpy as np
 
 from ..errors import InputError
+from .limits import MAX_LINES, check_lines
 
 SAMPLE_LINES = 200
 SAMPLE_BYTES = 2**18
@@ -34,9 +37,11 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     return str(match), match.encoding.replace("_", "-")
 
 
-def to_lines(text: str) -> bytes:
-    """UTF-8 without NULs, in which every line ends with one line feed."""
-    lines = text.removeprefix("\ufeff").removesuffix("\x1a").encode()
+def to_lines(content: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """UTF-8 without NULs in which every line ends with one line feed, and the encoding that it came from."""
+    text, encoding = decode(content, encoding)
+    lines = content if encoding == "utf-8" else text.encode()
+    lines = lines.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")
     start = lines[:4096]
     if len(start) - len(start.translate(None, CONTROLS)) > len(start) / 5:
         raise InputError(
@@ -46,9 +51,20 @@ def to_lines(text: str) -> bytes:
     if b"\0" in lines:
         lines = lines.replace(b"\0", b"")
     if b"\r" in lines:
-        # Python's csv module on Windows ends lines with two carriage returns, unless told otherwise.
-        lines = lines.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return lines if lines.endswith(b"\n") else lines + b"\n"
+        lines = _without_returns(lines)
+    if len(lines) > MAX_LINES:
+        blocks = np.array_split(np.frombuffer(lines, np.uint8), 64)
+        check_lines(sum(int(np.count_nonzero(block == ord("\n"))) for block in blocks))
+    return lines if lines.endswith(b"\n") else lines + b"\n", encoding
+
+
+def _without_returns(lines: bytes) -> bytes:
+    data = np.frombuffer(lines, np.uint8)
+    following = data.take(np.flatnonzero(data == ord("\r")) + 1, mode="clip")
+    if (following == ord("\n")).all():
+        return lines.replace(b"\r", b"")
+    # Python's csv module on Windows ends lines with two carriage returns, unless told otherwise.
+    return lines.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def after(lines: bytes, skipped: int) -> bytes:
