@@ -57,8 +57,8 @@ def titanic() -> Split:
     return x[:710], y[:710], x[710:], y[710:]
 
 
-def our_errors(data: Split, **options: Any) -> Any:
-    curve = knn.classification_curve(*data, K_MAX, y_tie=0, **options)
+def our_errors(data: Split, y_tie: int | None = 0, **options: Any) -> Any:
+    curve = knn.classification_curve(*data, K_MAX, y_tie, **options)
     return curve.train, curve.test
 
 
@@ -76,13 +76,15 @@ def inverse(distances: Any) -> Any:
 
 
 def expert_votes(labels: Any, distances: Any, classes: int, weights: str = "uniform") -> Any:
-    shares = inverse(distances) if weights == "distance" else np.int8(1)
     if classes == 2:
-        return ((2 * labels.astype(np.int8) - 1) * shares).cumsum(axis=1) > 0
-    tally, rows = np.zeros((len(labels), classes), np.result_type(shares)), np.arange(len(labels))
+        signs = 2 * labels.astype(np.int8) - 1
+        return (signs * inverse(distances) if weights == "distance" else signs).cumsum(axis=1) > 0
+    tally, rows = np.zeros((len(labels), classes), np.int16), np.arange(len(labels))
     winners = np.empty_like(labels)
     for k in range(K_MAX):
-        tally[rows, labels[:, k]] += np.broadcast_to(shares, labels.shape)[:, k]
+        # A vote counts K_MAX, and a class's first a little more the nearer it is, to settle level votes.
+        before = tally[rows, labels[:, k]]
+        tally[rows, labels[:, k]] = before + K_MAX + (before == 0) * (K_MAX - 1 - k)
         winners[:, k] = tally.argmax(axis=1)
     return winners
 
@@ -227,9 +229,8 @@ def wide_cases() -> Iterator[Case]:
         for classes in (5, 200):
             data = split("normal", rows, columns, classes)
             peers = experts(partial(expert_errors, data), rows, columns)
-            # The peer gives level votes to the first class, not to the nearest member.
-            check = same_but_for_ties(data, 0.02 if classes == 2 else 1.0)
-            yield Case(f"k-NN curves, {classes} classes", size, partial(our_errors, data), peers, check, 2)
+            ours = partial(our_errors, data, y_tie=None)
+            yield Case(f"k-NN curves, {classes} classes", size, ours, peers, close(1e-9), 2)
 
     for rows, columns in ((500, 2), (100_000, 2), (500, 6), (20_000, 30)):
         x = features("normal", rows, columns)

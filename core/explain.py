@@ -20,7 +20,7 @@ from .inputs import (
     encode_classes,
 )
 from .neighbors import ties
-from .neighbors.search import Block, checked_k
+from .neighbors.search import checked_k
 from .neighbors.space import Ruler, Space
 from .weighting import Weights, by_distance, weigh
 
@@ -126,9 +126,9 @@ def _neighborhood(
     query = as_matrix(point, "point").reshape(1, -1)
     if query.size != x.shape[1]:
         raise InputError(f"point must hold one value per feature ({x.shape[1]}), but it holds {query.size}.")
-    only = np.zeros(1, np.intp)
-    ranked, distances, slack = ties.rank(rows[None], *Space(ruler, x, query).measure(only, rows[None]), k)
-    weighting = weigh(Block(only, ranked.T, distances.T, slack.T).first(k)) if by_distance(weights) else None
+    distances, slack = Space(ruler, x, query).measure(np.array([0]), rows[None])
+    ranked, distances, slack = ties.rank(rows[None], distances, slack, k)
+    weighting = weigh(distances.T[:k], slack.T[:k]) if by_distance(weights) else None
     shares = np.ones(k) if weighting is None else weighting.values[:, 0]
     radius = float(distances[0, k - 1])
     lost = ranked[0, k:][distances[0, k:] == radius]

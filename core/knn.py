@@ -45,7 +45,7 @@ def classify(
     x, classes, codes = _labelled(x_train, y_train)
     search = Search.checked(Ruler(metric, scale, exact_ties), x, x_query, k)
     (winners,) = search.collect(
-        lambda block: [_count(classes, codes, block).codes(y_tie)[-1:].copy()], measured=by_distance(weights)
+        lambda block: [_count(classes, block).codes(y_tie)[-1:].copy()], codes, measured=by_distance(weights)
     )
     return classes[winners[0]]
 
@@ -65,7 +65,7 @@ def vote(
     x, classes, codes = _labelled(x_train, y_train)
     search = Search.checked(Ruler(metric, scale, exact_ties), x, x_query, k_max, "k_max")
     arrays = search.collect(
-        lambda block: _arrays(_count(classes, codes, block)), measured=by_distance(weights)
+        lambda block: _arrays(_count(classes, block)), codes, measured=by_distance(weights)
     )
     return Votes(classes, *arrays)
 
@@ -85,14 +85,14 @@ def vote_shares(
     x, classes, codes = _labelled(x_train, y_train)
 
     def shares(block: Block) -> list[Floats]:
-        queries, weighting = len(block.queries), weigh(block)
-        cells = codes.take(block.indices).astype(np.intp) * queries + np.arange(queries)
+        queries, weighting = len(block.queries), weigh(block.distances, block.slack)
+        cells = block.values.astype(np.intp) * queries + np.arange(queries)
         values = None if weighting is None else weighting.values.ravel()
         tally = np.bincount(cells.ravel(), values, len(classes) * queries).reshape(-1, queries)
         return [tally / tally.sum(axis=0)]
 
     search = Search.checked(Ruler(metric, scale, exact_ties), x, x_query, k)
-    return search.collect(shares, measured=by_distance(weights))[0].T
+    return search.collect(shares, codes, measured=by_distance(weights))[0].T
 
 
 def vote_split(
@@ -113,10 +113,10 @@ def vote_split(
 
     def count(block: Block) -> list[NDArray[Any]]:
         parts = block.first(k_max), block.without_self()
-        return [array for part in parts for array in _arrays(_count(classes, codes, part))]
+        return [array for part in parts for array in _arrays(_count(classes, part))]
 
     search = _split_search(Ruler(metric, scale, exact_ties), x, test, k_max)
-    arrays = search.collect(count, measured=by_distance(weights))
+    arrays = search.collect(count, codes, measured=by_distance(weights))
     rows = len(x)
     return SplitVotes(
         train=Votes(classes, *(array[:, :rows] for array in arrays[:3])),
@@ -146,10 +146,10 @@ def classification_curve(
     truth = codes if test_codes is None else np.append(codes, test_codes)
 
     def mistakes(block: Block) -> Bools:
-        return _count(classes, codes, block).codes(y_tie) != truth[block.queries]
+        return _count(classes, block).codes(y_tie) != truth[block.queries]
 
     search = _split_search(Ruler(metric, scale, exact_ties), x, test, k_max)
-    return _mean_losses(search, mistakes, len(x), k_max, weights)
+    return _mean_losses(search, mistakes, codes, k_max, weights)
 
 
 def regress(
@@ -168,7 +168,8 @@ def regress(
     x, y = _with_targets(x_train, y_train, aggregate)
     search = Search.checked(Ruler(metric, scale, exact_ties), x, x_query, k)
     (predictions,) = search.collect(
-        lambda block: [average(y.take(block.indices), weigh(block), aggregate, k).copy()],
+        lambda block: [_average(block, aggregate, k).copy()],
+        y,
         measured=by_distance(weights),
     )
     return predictions[0]
@@ -189,9 +190,7 @@ def regression_path(
     """Predictions (k_max, queries) for every k = 1..k_max."""
     x, y = _with_targets(x_train, y_train, aggregate)
     search = Search.checked(Ruler(metric, scale, exact_ties), x, x_query, k_max, "k_max")
-    return search.collect(
-        lambda block: [average(y.take(block.indices), weigh(block), aggregate)], measured=by_distance(weights)
-    )[0]
+    return search.collect(lambda block: [_average(block, aggregate)], y, measured=by_distance(weights))[0]
 
 
 def regression_curve(
@@ -218,10 +217,10 @@ def regression_curve(
         )
 
     def squared_errors(block: Block) -> Floats:
-        return (average(y.take(block.indices), weigh(block), aggregate) - truth[block.queries]) ** 2
+        return (_average(block, aggregate) - truth[block.queries]) ** 2
 
     search = _split_search(Ruler(metric, scale, exact_ties), x, test, k_max)
-    return _mean_losses(search, squared_errors, len(x), k_max, weights)
+    return _mean_losses(search, squared_errors, y, k_max, weights)
 
 
 def _labelled(x_train: ArrayLike, y_train: ArrayLike) -> tuple[Floats, Labels, Ints]:
@@ -238,8 +237,12 @@ def _with_targets(x_train: ArrayLike, y_train: ArrayLike, aggregate: str) -> tup
     return x, y
 
 
-def _count(classes: Labels, codes: Ints, block: Block) -> Votes:
-    return votes.count(classes, codes.take(block.indices.T).T, weigh(block))
+def _count(classes: Labels, block: Block) -> Votes:
+    return votes.count(classes, block.values, weigh(block.distances, block.slack))
+
+
+def _average(block: Block, aggregate: str, k_min: int = 1) -> Floats:
+    return average(block.values, weigh(block.distances, block.slack), aggregate, k_min)
 
 
 def _arrays(counted: Votes) -> list[NDArray[Any]]:
@@ -272,18 +275,19 @@ def _split_search(ruler: Ruler, x: Floats, test: Floats | None, k_max: int) -> S
 
 
 def _mean_losses(
-    search: Search, loss: Callable[[Block], NDArray[Any]], rows: int, k_max: int, weights: str
+    search: Search, loss: Callable[[Block], NDArray[Any]], y: Labels, k_max: int, weights: str
 ) -> Curve:
     """Average `loss`, (k, queries), block by block, so that memory does not grow with rows x k."""
+    rows = len(y)
 
     def totals(block: Block) -> tuple[NDArray[Any], ...]:
         in_train = block.queries < rows
         losses, left_out = loss(block.first(k_max)), loss(block.without_self())
         return _total(losses, in_train), _total(losses, ~in_train), _total(left_out, in_train)
 
-    parts = zip(*search.map(totals, measured=by_distance(weights)), strict=True)
+    parts = zip(*search.map(totals, y, measured=by_distance(weights)), strict=True)
     train, test, leave_one_out = (np.sum(part, axis=0) for part in parts)
-    test_rows = len(search.order) - rows
+    test_rows = search.queries - rows
     return votes.k_curve(train / rows, test / test_rows if test_rows else None, leave_one_out / rows)
 
 

@@ -83,7 +83,6 @@ def class_code(classes: Labels, y_tie: object) -> int:
 
 def count(classes: Labels, ballots: Ints, weights: Weights | None) -> Votes:
     """Count `ballots` (k, queries), the class codes of each query's neighbours, nearest first."""
-    ballots = np.ascontiguousarray(ballots)
     if len(classes) == 2:
         return _count_two(classes, ballots, weights)
     votes = Votes(classes, np.empty_like(ballots), np.empty(ballots.shape, bool), np.empty_like(ballots))

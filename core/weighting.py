@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from .inputs import Floats, check_choice
-from .neighbors.search import Block
 from .neighbors.space import EPS
 
 WEIGHTS = ("uniform", "distance")
@@ -24,19 +23,18 @@ def by_distance(weights: str) -> bool:
     return weights == "distance"
 
 
-def weigh(block: Block) -> Weights | None:
-    """1 / distance, with the nearest at 1; None (equal weights) if the block was not measured.
+def weigh(distances: Floats, slack: Floats) -> Weights | None:
+    """1 / distance, with the nearest at 1; None (equal weights) if no distances were measured.
 
     Rows at distance zero count 1 each and leave nothing for the rest: the limit as a query nears them.
     """
-    if not len(block.distances):
+    if not len(distances):
         return None
-    distances = np.ascontiguousarray(block.distances)
     at_zero = distances == 0
     divisor = distances + at_zero
     values = distances[0] / divisor + at_zero
     # The cap stops a row that all but touches the query from making every vote look level.
-    doubt = np.minimum(running(np.maximum, block.slack / divisor), 1e-4)
+    doubt = np.minimum(running(np.maximum, slack / divisor), 1e-4)
     return Weights(values, 2 * doubt + EPS * np.arange(2, len(values) + 2)[:, None])
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ..inputs import Floats, Ints, as_matrix
@@ -33,6 +34,9 @@ def nearest(
     `x_query=None` is leave-one-out. `scale` holds one positive divisor per feature. With
     `exact_ties=False`, rows tie only if their float64 distances are equal.
     """
-    search = Search.checked(Ruler(metric, scale, exact_ties), as_matrix(x_train, "x_train"), x_query, k)
-    indices, distances = search.collect(lambda block: (block.indices, block.distances), measured=True)
+    x = as_matrix(x_train, "x_train")
+    search = Search.checked(Ruler(metric, scale, exact_ties), x, x_query, k)
+    indices, distances = search.collect(
+        lambda block: (block.values, block.distances), np.arange(len(x)), measured=True
+    )
     return Neighbors(indices.T, distances.T)

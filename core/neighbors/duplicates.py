@@ -5,16 +5,17 @@ import numpy as np
 from ..inputs import Floats, Ints
 
 
-def _runs(points: Floats) -> tuple[Ints, Ints] | None:
-    """An order that puts copies side by side, earliest first, and where each run starts; None if no copies."""
+def hashes(points: Floats) -> Ints:
     bits = points.view(np.uint64)
-    odd = np.arange(1, len(points) + 1, dtype=np.uint64)[:, None] ** np.uint64(5) * np.uint64(2) + np.uint64(
-        1
-    )
-    mixed = (bits ^ (bits >> np.uint64(32))) * (odd * np.uint64(0x9E3779B97F4A7C15))
-    hashes = (mixed ^ (mixed >> np.uint64(29))).sum(axis=0) * np.uint64(0xBF58476D1CE4E5B9)
-    row_bits = np.uint64(points.shape[1].bit_length())
-    keys = np.sort((hashes >> row_bits << row_bits) | np.arange(len(hashes), dtype=np.uint64))
+    factors = np.cumprod(np.full((len(points), 1), 0x9E3779B97F4A7C15, np.uint64), axis=0)
+    mixed = (bits ^ (bits >> 32)) * factors
+    return (mixed ^ (mixed >> 29)).sum(axis=0) * factors[0]
+
+
+def _runs(points: Floats) -> tuple[Ints, Ints] | None:
+    """An order with copies side by side, earliest first, and where each run starts; None if no copies."""
+    row_bits = points.shape[1].bit_length()
+    keys = np.sort((hashes(points) >> row_bits << row_bits) | np.arange(points.shape[1], dtype=np.uint64))
     if np.diff(keys >> row_bits).all():
         return None
     order = (keys - (keys >> row_bits << row_bits)).astype(np.intp)

@@ -12,13 +12,15 @@ from .space import EPS, norm
 
 TILE = 24  # the most queries that share one look-up in the tree
 CACHED_PAIRS = 60_000
+ROUGHNESS = 5e-7
 
 
 @dataclass(frozen=True)
 class Candidates:
     """`rows` (queries, candidates), padded with -1; no row left out is nearer than `horizon` (queries).
 
-    Where `distances` are given, they and the rows are in ascending order, right to about nine digits.
+    Where `distances` are given, they and the rows are in ascending order, right to within
+    `ROUGHNESS` times the largest.
     """
 
     rows: Ints
@@ -60,7 +62,7 @@ class Line:
         start = low + ((near[:-count] + near[count:]) / 2).searchsorted(query)
         distances = sliding_window_view(values, count)[start]
         distances -= query[:, None]
-        places, distances = _smallest(np.abs(distances, out=distances), count)
+        places, distances = _smallest(distances, count)
         horizon = np.minimum(query - self.fenced[start], self.fenced[start + count + 1] - query)
         return Candidates(self.order.take(places + start[:, None]), horizon, distances)
 
@@ -80,40 +82,45 @@ class Tiles:
         members = _tiles(queries)
         points = queries.take(members, axis=1)
         centres = (points.min(axis=2) + points.max(axis=2)) / 2
-        off_centre = norm(np.abs(points - centres[:, :, None]), self.power, squares_fit=True)
+        points -= centres[:, :, None]
+        off_centre = norm(np.abs(points), self.power, squares_fit=True)
         width = self._width(centres, off_centre.max(axis=1), count)
         if width is None:
             return self.tree.find(queries, count)
 
         shared = self.tree.find(centres, width)
+        near = self.train.take(shared.rows, axis=1) - centres[:, :, None]
         rows, distances = np.empty((queries.shape[1], count), np.intp), np.empty((queries.shape[1], count))
         step = max(CACHED_PAIRS // (members.shape[1] * width), 1)
         for start in range(0, len(members), step):
             part = slice(start, start + step)
-            near = shared.rows[part]
-            places, distances[members[part]] = self._nearest(points[:, part], near, count)
-            rows[members[part]] = near.take(places + np.arange(0, near.size, width)[:, None, None])
+            places, distances[members[part]] = self._nearest(points[:, part], near[:, part], count)
+            places += np.arange(len(places))[:, None, None] * width
+            rows[members[part]] = shared.rows[part].take(places)
+        last = distances[members, -1]
         horizon = np.empty(len(rows))
-        horizon[members] = shared.horizon[:, None] * (1 - 1e-9) - off_centre
-        return Candidates(rows, np.minimum(horizon, distances[:, -1]), distances)
+        horizon[members] = np.minimum(shared.horizon[:, None] - off_centre, last) * (1 - ROUGHNESS)
+        horizon[members[off_centre > 5 * last]] = 0  # measured from so far off, distances are too rough
+        return Candidates(rows, horizon, distances)
 
     def _width(self, centres: Floats, radii: Floats, count: int) -> int | None:
         """How many rows serve most tiles, by a trial on a few; None if sharing would not pay."""
-        trial = slice(None, None, max(len(radii) // 10, 1))
-        most = min(4 * count + 120, self.train.shape[1])
+        trial = slice(3, None, len(radii) // 8 | 1)  # an odd stride, or all would be corner tiles
+        most = min(3 * count + 96, self.train.shape[1])
         distances, _ = self.tree.tree.query(centres[:, trial].T, most, p=self.power)
-        needed = np.sort((distances <= (distances[:, count - 1] + radii[trial])[:, None]).sum(axis=1))
-        if needed[len(needed) // 2] == most:
-            return None
-        return min(int(needed[-len(needed) // 4]) + 8, most)
+        needed = np.median((distances <= (distances[:, count - 1] + radii[trial])[:, None]).sum(axis=1))
+        return None if needed == most < self.train.shape[1] else min(int(1.1 * needed) + 12, most)
 
-    def _nearest(self, points: Floats, near: Ints, count: int) -> tuple[Ints, Floats]:
-        """Among each tile's `near` rows, the places and distances of each of its points' nearest."""
-        gaps = self.train.take(near, axis=1)[:, :, None, :] - points[:, :, :, None]
+    def _nearest(self, points: Floats, near: Floats, count: int) -> tuple[Ints, Floats]:
+        """Places and distances of each point's nearest among its tile's rows; both are (features, tiles, _)."""
         if self.power != 2:
+            gaps = near[:, :, None, :] - points[:, :, :, None]
             return _smallest(norm(np.abs(gaps, out=gaps), self.power), count)
-        places, squares = _smallest(np.einsum("i...,i...->...", gaps, gaps), count)
-        return places, np.sqrt(squares)
+        # |x - q|^2 is the product of (q, 1, |q|^2) and (-2 x, |x|^2, 1).
+        left = np.stack([*points, np.ones(points.shape[1:]), (points**2).sum(axis=0)], axis=2)
+        right = np.stack([*(-2 * near), (near**2).sum(axis=0), np.ones(near.shape[1:])], axis=1)
+        places, squares = _smallest(left @ right, count)
+        return places, np.sqrt(squares, out=squares)
 
 
 def _tiles(points: Floats) -> Ints:
@@ -132,13 +139,13 @@ def _tiles(points: Floats) -> Ints:
 
 
 def _smallest(values: Floats, count: int) -> tuple[Ints, Floats]:
-    """Places and values, rounded down, of the `count` least along the last axis. Overwrites `values`.
+    """Places and sizes, rounded down, of the `count` least in size along the last axis. Overwrites `values`.
 
     Each place is written over its value's last bits, since sorting is several times faster than argsort.
     """
     mask = (1 << values.shape[-1].bit_length()) - 1
     keys = values.view(np.int64)
-    keys &= ~mask
+    keys &= (2**63 - 1) - mask
     keys |= np.arange(values.shape[-1])
     keys.sort()
     places = keys[..., :count] & mask

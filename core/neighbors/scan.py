@@ -15,77 +15,74 @@ SMALL_PRODUCT = 2**18  # OpenBLAS does up to this many multiplications without s
 
 
 class Scan:
-    """Rows are dealt into `layers` of equal `width`, so that scores are (layers, queries, width).
+    """A score is a distance, squared if Euclidean. Rows are dealt into `layers` of equal `width`.
 
     The least score of each column through the layers belongs to a different row, so the `count`-th least
     of those bounds the `count`-th least score, at a fraction of the cost of finding it.
     """
 
     def __init__(self, train: Floats, power: float, count: int) -> None:
-        self.power, self.rows = power, train.shape[1]
-        self.layers = max(self.rows // max(6 * count, 384), 1)
-        self.width = -(-self.rows // self.layers)
+        self.power, rows = power, train.shape[1]
+        self.layers = -(-rows // max(4 * count, 256 if rows < 2_000 else 512))
+        self.width = -(-rows // self.layers)
         points = np.full((len(train), self.layers * self.width), 4 * EDGE, np.float32)
-        points[:, : self.rows] = np.clip(train, -EDGE, EDGE)
+        points[:, :rows] = np.clip(train, -EDGE, EDGE)
         if power == 2:
-            points = np.vstack([-2 * points, np.einsum("ij,ij->j", points, points)])
-        self.points = np.ascontiguousarray(points.reshape(-1, self.layers, self.width).swapaxes(0, 1))
+            # |x - q|^2 is the product of (-2 x, |x|^2, 1) and (q, 1, |q|^2).
+            squares = np.einsum("ij,ij->j", points, points)
+            points = np.vstack([-2 * points, squares, np.ones_like(squares)])
+            points = np.ascontiguousarray(points.reshape(-1, self.layers, self.width).swapaxes(0, 1))
+        self.points = points
 
     def find(self, queries: Floats, count: int) -> Candidates:
-        points = np.clip(queries.T, -EDGE, EDGE).astype(np.float32, order="C")
-        total, features = points.shape
-        rounding = (features + 4) * EPS32
+        points = np.clip(queries.T, -EDGE, EDGE)
+        total, rows = len(points), self.layers * self.width
+        # A score s is off by at most `error + rounding * s`.
+        rounding = (len(queries) + 6) * EPS32
+        lengths = np.linalg.norm(points, self.power, axis=1)
+        step = max(CACHED_SCORES // rows, 1)
         if self.power == 2:
-            # A score is |x|^2 - 2 q.x = d^2 - |q|^2, with error under rounding (|q| + |x|)^2 / 2.
-            shift = np.einsum("ij,ij->i", points, points, dtype=np.float64)
-            error = 4 * rounding * shift + UNDERFLOW
-            points = np.hstack([points, np.ones((total, 1), np.float32)])
+            error, rounding = 6 * rounding * lengths**2 + UNDERFLOW, 2 * rounding
+            points = np.column_stack([points, np.ones(total), lengths**2])
+            step = max(min(step, SMALL_PRODUCT // self.points[0].size), 8)
         else:
-            shift = np.zeros(total)
-            error = 2 * EPS32 * np.linalg.norm(points.astype(np.float64), self.power, axis=1) + UNDERFLOW
+            error = 2 * EPS32 * lengths + UNDERFLOW
+        singles, margin = points.astype(np.float32, order="C"), (3 * error).astype(np.float32)
 
-        step = max(min(CACHED_SCORES // self.rows, SMALL_PRODUCT // self.points[0].size), 8)
-        limits, owners, rows = np.empty(total, np.float32), [], []
+        limits, hits = np.empty(total, np.float32), []
+        space = np.empty((min(step, total), self.layers, self.width), np.float32)
         for start in range(0, total, step):
-            part = slice(start, start + step)
-            scores = self._scores(points[part])
-            least = scores.min(axis=0)
-            bound = np.partition(least, count - 1, axis=1)[:, count - 1]
-            limits[part] = bound + 3 * (error[part] + rounding * np.abs(bound + shift[part]))
-            owner, row = self._within(scores, least, limits[part])
-            owners.append(owner + start)
-            rows.append(row)
+            part, scores = slice(start, start + step), space[: total - start]
+            self._score(singles[part], scores)
+            least = scores.min(axis=1)
+            least.view(np.int32).sort()  # the same order, bar scores rounded below zero, and faster
+            limits[part] = np.abs(least[:, count - 1]) * (1 + 3 * rounding) + margin[part]
+            hits.append(np.flatnonzero(scores.reshape(-1, rows) <= limits[part, None]) + start * rows)
 
-        reach = np.maximum(limits + shift - error, 0) * (1 - rounding)
-        horizon = np.sqrt(reach) if self.power == 2 else reach
-        return _padded(np.concatenate(owners), np.concatenate(rows), horizon, count)
+        reach = np.maximum(limits - error, 0) / (1 + rounding)
+        return _padded(np.concatenate(hits), rows, np.sqrt(reach) if self.power == 2 else reach, count)
 
-    def _scores(self, queries: Singles) -> Singles:
+    def _score(self, queries: Singles, out: Singles) -> None:
         if self.power == 2:
-            return queries @ self.points
+            np.matmul(queries, self.points, out=out.swapaxes(0, 1))
+            return
         combine = np.add if self.power == 1 else np.maximum
-        scores = np.zeros((self.layers, len(queries), self.width), np.float32)
+        scores = out.reshape(len(queries), -1)
+        scores.fill(0)
         gaps = np.empty_like(scores)
-        for feature, column in enumerate(queries.T):
-            np.subtract(self.points[:, feature, None, :], column[:, None], out=gaps)
+        for values, column in zip(self.points, queries.T, strict=True):
+            np.subtract(values, column[:, None], out=gaps)
             combine(scores, np.abs(gaps, out=gaps), out=scores)
-        return scores
-
-    def _within(self, scores: Singles, least: Singles, limits: Singles) -> tuple[Ints, Ints]:
-        """Query and row of every score within its query's limit, by query."""
-        columns = np.flatnonzero(least <= limits[:, None])
-        owners = columns // self.width
-        hits = np.flatnonzero((scores.reshape(self.layers, -1).take(columns, axis=1) <= limits[owners]).T)
-        column = hits // self.layers
-        owners, layer = owners[column], hits - column * self.layers
-        return owners, columns[column] + (layer - owners) * self.width
 
 
-def _padded(owners: Ints, rows: Ints, horizon: Floats, count: int) -> Candidates:
-    """One row of candidates per query. A query with far too many gets none, and a horizon of 0."""
-    counts = np.bincount(owners, minlength=len(horizon))
+def _padded(hits: Ints, rows: int, horizon: Floats, count: int) -> Candidates:
+    """Unpack `hits`, query * rows + row. A query with far too many gets none, and a horizon of 0."""
+    firsts = np.arange(len(horizon) + 1) * rows
+    counts = np.diff(hits.searchsorted(firsts))
+    found = hits - firsts[:-1].repeat(counts)
     crowded = counts > 8 * count + 64
-    counts[crowded] = 0
+    if crowded.any():
+        found, counts = found[~crowded.repeat(counts)], counts * ~crowded
     padded = np.full((len(horizon), max(counts.max(), count)), -1)
-    padded[np.arange(padded.shape[1]) < counts[:, None]] = rows[~crowded[owners]] if crowded.any() else rows
-    return Candidates(padded, np.where(crowded, 0.0, horizon))
+    padded[np.arange(padded.shape[1]) < counts[:, None]] = found
+    return Candidates(padded, horizon * ~crowded)

@@ -54,30 +54,39 @@ class Space:
         self.rounding = 0.0
         if ruler.exact_ties:
             self._read_as_written()
+        self._by_row = np.ascontiguousarray(self.train.T)
 
     def measure(self, queries: Ints, rows: Ints) -> tuple[Floats, Floats]:
         """Distances from `queries` to their `rows` (queries, candidates), and the slack of each."""
-        gaps = self.train.take(rows, axis=1)
-        gaps -= self.query[:, queries, None]
+        points = self._by_row.take(rows, axis=0).transpose(2, 0, 1)
+        gaps = np.subtract(points, self.query[:, queries, None], order="C")
         np.abs(gaps, out=gaps)
         gaps /= self.unit[:, :, None]
         distances = norm(gaps, self.power, squares_fit=self.squares_fit)
         slack = distances * self.rounding
         blur = self.blur[:, queries, None]
-        if blur.any():
-            gaps += blur * (gaps > 0)  # equal floats were written alike
-            slack += norm(gaps, self.power, squares_fit=self.squares_fit) - distances
-        return distances, slack
+        if not blur.any():
+            return distances, slack
+        # Only features that differ add doubt: equal floats were written alike.
+        if self.power == 2 and self.squares_fit:
+            return distances, slack + np.einsum("iqr,iqr->qr", gaps, blur) / (distances + (distances == 0))
+        gaps += blur * (gaps > 0)
+        return distances, slack + (norm(gaps, self.power) - distances)
 
     def _read_as_written(self) -> None:
         train, query, scale = self.train, self.query, self.unit
         low, high = train.min(axis=1, keepdims=True), train.max(axis=1, keepdims=True)
         digits = np.floor(np.log10(np.maximum(np.maximum(-low, high), 1e-8))) + 1
         shift = 10.0 ** np.maximum(DIGITS - digits, 0)  # at most 1e22, the last exact power of ten
-        decimal = _in_last_places(train, shift)[1].all(axis=1, keepdims=True)
+        # A glance at a few rows rules out most features that are not decimal.
+        decimal = _in_last_places(train[:, :16], shift)[1].all(axis=1)
+        decimal[decimal] = _in_last_places(train[decimal], shift[decimal])[1].all(axis=1)
         shift[~decimal] = 1.0
-        self.train, exact = _in_last_places(train, shift)
-        self.query, exact = (self.train, exact) if query is train else _in_last_places(query, shift)
+        exact = np.zeros(query.shape, bool)
+        if decimal.any():
+            self.train, self.query = train.copy(), query.copy()
+            self.train[decimal], _ = _in_last_places(train[decimal], shift[decimal])
+            self.query[decimal], exact[decimal] = _in_last_places(query[decimal], shift[decimal])
         self.unit = scale * _stretch(shift)
         scaled = bool((scale != 1).any())
         if scaled:
@@ -85,8 +94,8 @@ class Space:
             for spread in (np.ptp, _deviation):
                 learned = np.abs(spread(train, axis=1) - scale[:, 0]) <= 1e-11 * scale[:, 0]
                 self.unit[learned, 0] = spread(self.train[learned], axis=1)
-        doubtful = ~(decimal & exact) & (low < high)  # a constant feature favours no row
-        self.blur = np.where(doubtful, np.abs(self.query) * EPS, 0.0) / self.unit
+        doubtful = ~exact & (low < high)  # a constant feature favours no row
+        self.blur = np.abs(self.query) * (doubtful * EPS) / self.unit
         self.rounding = EPS * (len(train) / 2 + (3 if scaled else 1))
 
 

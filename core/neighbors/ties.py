@@ -21,6 +21,8 @@ def rank(rows: Ints, distances: Floats, slack: Floats, k: int) -> tuple[Ints, Fl
 
     opens_tie = np.append(True, low[1:] > high[:-1])
     opens_tie[starts] = True
+    if opens_tie.all():
+        return rows, distances, slack
     for _ in range(k + 1):  # Cut chains of near misses, whose two ends are not equally far away.
         first = np.maximum.accumulate(np.arange(rows.size) * opens_tie)
         adrift = low > high.take(first)

@@ -134,7 +134,7 @@ def test_no_row_inside_a_finders_horizon_is_left_out(metric, count):
         x, queries = rng.normal(30, 1, (2, 1500, features))
         found = build(x.T.copy()).find(queries.T.copy(), count)
         distances = cdist(queries, x, "minkowski", p=power)
-        assert np.median((distances <= found.horizon[:, None] * (1 + 1e-9)).sum(axis=1)) >= count
+        assert np.median((distances <= found.horizon[:, None] * (1 + 1e-6)).sum(axis=1)) >= count
         owners, places = np.nonzero(found.rows >= 0)
         distances[owners, found.rows[owners, places]] = np.inf
         assert (distances.min(axis=1) >= found.horizon * (1 - 1e-14)).all()
