@@ -27,11 +27,12 @@ class Dataset:
     generator: generators.Generator | None = None
     size: int = 300
     noise: float = 0.25
+    seed: int = 0  # one whose sample shows the set's point
     truth: Callable[[Floats], Floats] | None = None
 
 
 DATASETS = {
-    "moons": Dataset("Moons", "Two interlocking arcs.", generator=generators.moons, noise=0.3),
+    "moons": Dataset("Moons", "Two interlocking arcs.", generator=generators.moons, noise=0.3, seed=19),
     "circles": Dataset("Circles", "One ring inside another.", generator=generators.circles),
     "xor": Dataset("XOR", "Opposite quadrants share a class.", generator=generators.xor),
     "spirals": Dataset("Spirals", "Two arms wound together.", generator=generators.spirals, noise=0.15),
@@ -54,6 +55,7 @@ DATASETS = {
         task="regression",
         generator=generators.sine,
         size=50,
+        seed=6,
         truth=generators.sine_truth,
     ),
     "auto": Dataset(
@@ -79,7 +81,9 @@ DATASETS = {
 }
 
 
-def load(name: str, *, size: int | None = None, noise: float | None = None, seed: int = 0) -> pd.DataFrame:
+def load(
+    name: str, *, size: int | None = None, noise: float | None = None, seed: int | None = None
+) -> pd.DataFrame:
     """A built-in table. `size`, `noise` and `seed` apply to the generated ones."""
     check_choice(name, "The data set", list(DATASETS))
     dataset = DATASETS[name]
@@ -87,7 +91,8 @@ def load(name: str, *, size: int | None = None, noise: float | None = None, seed
         return read_table(FOLDER / f"{name}.csv").frame
     rows = as_count(dataset.size if size is None else size, "size", 2, MAX_ROWS)
     # NumPy promises RandomState's stream for good, so a seed in a link keeps its points.
-    x, y = dataset.generator(rows, dataset.noise if noise is None else noise, np.random.RandomState(seed))
+    random = np.random.RandomState(dataset.seed if seed is None else seed)
+    x, y = dataset.generator(rows, dataset.noise if noise is None else noise, random)
     frame = pd.DataFrame(x, columns=["x"] if x.shape[1] == 1 else ["x1", "x2"])
     frame["y" if dataset.task == "regression" else "class"] = y if y.dtype.kind == "U" else y.astype(float)
     return frame

@@ -12,7 +12,7 @@ import pandas as pd
 from .columns import MAX_CLASSES, SET_COLUMN, TASKS
 from .errors import InputError
 from .inputs import Bools, Floats, Labels, as_matrix, as_vector
-from .plane import DRAWABLE, Window, places
+from .plane import DRAWABLE, Window, places, rounded
 from .prepare import Prepared, prepare
 
 MAX_LINK_ROWS = 500
@@ -96,7 +96,7 @@ class Drawing:
 
     def _place(self, across: float, up: float) -> tuple[list[float], float | None]:
         """Features, and the target where it is the picture's height, rounded to about a pixel."""
-        across, up = _rounded(across, *self.window[:2]), _rounded(up, *self.window[2:])
+        across, up = rounded(self.window, across, up)
         if self.x.shape[1] == 2:
             return [across, up], None
         return [across], up if self.task == "regression" else None
@@ -164,7 +164,3 @@ def from_link(text: str) -> Drawing:
     if not sound:
         raise InputError("The drawn points in this link are incomplete or damaged.")
     return Drawing(task, names, x, y, is_test, classes, (x0, x1, y0, y1))
-
-
-def _rounded(value: float, low: float, high: float) -> float:
-    return round(float(value), 3 - int(np.floor(np.log10(high - low) + 0.3)))

@@ -11,7 +11,7 @@ from .inputs import Floats, Ints, Labels
 from .prepare import Part, Prepared
 
 Window = tuple[float, float, float, float]
-ASPECT = 1.4
+ASPECT = 1.5
 DRAWABLE = 1e150
 
 
@@ -60,6 +60,12 @@ class Plane:
         for axis, values in zip(self.axes, (x, y), strict=False):
             rows[:, axis] = values
         return rows
+
+
+def rounded(window: Window, across: float, up: float) -> tuple[float, float]:
+    """A pointer's place without the digits that are finer than a pixel."""
+    digits = [3 - int(np.floor(np.log10(high - low) + 0.3)) for low, high in (window[:2], window[2:])]
+    return round(across, digits[0]), round(up, digits[1])
 
 
 def class_indices(labels: Labels, classes: tuple[Any, ...]) -> Ints:
@@ -115,6 +121,24 @@ def telling_axes(data: Prepared) -> tuple[int, ...]:
     between = sum((groups == g).sum() * ranks[groups == g].mean(axis=0) ** 2 for g in np.unique(groups))
     variety = np.minimum([len(np.unique(column)) for column in x.T], 10)
     return tuple(sorted(int(axis) for axis in np.lexsort((between, variety))[-2:]))
+
+
+def transect(data: Prepared, plane: Plane, count: int = 120) -> tuple[Floats, Floats]:
+    """Places along the line through the two class means that lie farthest apart, from edge to edge."""
+    if len(plane.axes) == 1:
+        return np.linspace(*plane.window[:2], count), np.zeros(count)
+    low, high = np.array(plane.window[::2]), np.array(plane.window[1::2])
+    unit = (data.train.x[:, plane.axes] - low) / (high - low)
+    means = np.array([unit[data.train.y == label].mean(axis=0) for label in data.classes])
+    gaps = np.linalg.norm(means[:, None] - means, axis=2)
+    start, end = sorted(means[list(np.unravel_index(gaps.argmax(), gaps.shape))].tolist())
+    heading = np.subtract(end, start) if gaps.max() > 1e-9 else np.array([1.0, 0.0])
+    moving = heading != 0
+    exits = np.sort((np.array([[0.0], [1.0]]) - start)[:, moving] / heading[moving], axis=0)
+    line = low + (start + np.outer(np.linspace(exits[0].max(), exits[1].min(), count), heading)) * (
+        high - low
+    )
+    return line[:, 0], line[:, 1]
 
 
 def _span(values: Floats, given: tuple[float, ...] | None) -> tuple[float, float]:

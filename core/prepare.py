@@ -40,6 +40,7 @@ class Prepared:
     scaling: str
     transform: transform.Transform
     notes: tuple[str, ...]
+    table_columns: tuple[str, ...]
 
     @cached_property
     def features(self) -> tuple[str, ...]:
@@ -65,6 +66,19 @@ class Prepared:
 
     def encode(self, frame: pd.DataFrame) -> Floats:
         """New rows in the training rows' own units, encoded and filled as they were."""
+        if all(str(name).startswith("Column ") for name in frame.columns):
+            # Without a header, only the number of columns can say which is which.
+            unlabelled = [name for name in self.table_columns if name != self.target]
+            layouts = {
+                len(names): names
+                for names in (list(self.encoding.categories), unlabelled, self.table_columns)
+            }
+            if len(frame.columns) not in layouts and "Column 1" in self.table_columns:
+                raise InputError(
+                    f"A table without a header must have {' or '.join(map(str, layouts))} columns, in the "
+                    f"training table's order, but this one has {len(frame.columns)}."
+                )
+            frame = frame.set_axis(list(layouts.get(len(frame.columns), frame.columns)), axis=1)
         return self.transform.filled(self.encoding.apply(frame))
 
     @cached_property
@@ -144,7 +158,15 @@ def prepare(
         counts = ", ".join(f"{count:,} in “{name}”" for name, count in gaps[gaps > 0].head(6).items())
         notes.append(f"Filled {gaps.sum():,} missing values from the training rows: {counts}.")
     return Prepared(
-        task, target, part(training, raw, y_train), test_part, encoder, scaling, scaler, tuple(notes)
+        task,
+        target,
+        part(training, raw, y_train),
+        test_part,
+        encoder,
+        scaling,
+        scaler,
+        tuple(notes),
+        tuple(frame.columns),
     )
 
 

@@ -1,0 +1,1 @@
+"""One script per page. Imports run one way: pages -> ui -> charts -> core."""

@@ -1,0 +1,101 @@
+"""One point joined to its k nearest rows, for every k."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from core.inputs import Floats
+from core.knn import Explanation, Neighborhood
+from core.plane import Plane, places
+from core.prepare import Prepared
+
+from . import marks, words
+from .scene import Frame, Layer, Mark
+
+_TURN = np.linspace(0, 2 * np.pi, 97)
+_NORMS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
+
+
+def layer(
+    data: Prepared,
+    plane: Plane,
+    point: Floats,
+    heights: Floats,
+    near: Neighborhood,
+    metric: str,
+    k_steps: Sequence[int],
+) -> Layer:
+    """`near` is for the largest k. With one feature, `heights` says where to put the point at each k."""
+    x, y = places(data.train.x[np.ix_(near.indices, plane.axes)], data.train.y[near.indices], plane.classes)
+    frames: dict[tuple[int, ...], Frame] = {}
+    for step in k_steps:
+        k = min(step + 1, len(x))
+        across, up = point[plane.axes[0]], point[plane.axes[1]] if len(plane.axes) == 2 else heights[step]
+        drawn = [
+            *_boundary(data, plane, point, float(near.distances[k - 1]), metric),
+            marks.path(*marks.segments(across, up, x[:k], y[:k]), width=1.1, opacity=0.7, role="links"),
+            marks.rings(x[:k], y[:k], 6.5, width=1.2, role="neighbours"),
+            marks.rings(across, up, 4.5, fill=1, role="query"),
+        ]
+        frames[(step,)] = Frame(marks={"fit": drawn})
+    return Layer(("k",), frames)
+
+
+def table(data: Prepared, near: Neighborhood, weighted: bool) -> pd.DataFrame:
+    """The neighbours, then the rows that were just as far away and lost on row number."""
+    indices = np.concatenate([near.indices, near.lost])
+    lost = np.full(len(near.lost), np.nan)
+    columns = {
+        "Rank": pd.array([*range(1, len(near.indices) + 1), *lost], dtype="Int64"),
+        "Row": data.train.rows[indices],
+        "Distance": np.append(near.distances, np.full(len(near.lost), near.radius)),
+        "Label" if data.task == "classification" else "Target": data.train.y[indices],
+    }
+    if weighted:
+        columns["Share of the weight"] = np.append(near.weights, lost)
+    if len(near.lost):
+        tied = near.distances == near.radius
+        columns["Note"] = [
+            *np.where(tied, "tied on distance, in on row number", ""),
+            *["tied on distance, lost on row number"] * len(near.lost),
+        ]
+    return pd.DataFrame(columns)
+
+
+def verdict(vote: Explanation) -> str:
+    whole = np.issubdtype(vote.tally.dtype, np.integer)
+    ranked = [index for index in np.argsort(-vote.tally, kind="stable") if vote.tally[index]]
+    tally = words.series(
+        f"{vote.tally[i] if whole else words.percent(vote.tally[i])} for {words.short(vote.classes[i])}"
+        for i in ranked
+    )
+    reason = {
+        "majority": "so the prediction is",
+        "y_tie": "a tie, so y_tie decides: the prediction is",
+        "nearest member": "a tie without y_tie among the leaders, so the leader with the nearest member wins:",
+    }[vote.decided_by]
+    return f"The vote is {tally}, {reason} {words.short(vote.winner)}."
+
+
+def distance_tie(data: Prepared, near: Neighborhood) -> str:
+    if not len(near.lost):
+        return ""
+    rows = data.train.rows
+    return (
+        f"{'Row' if len(near.lost) == 1 else 'Rows'} {words.series(rows[near.lost], 8)} "
+        f"{'is' if len(near.lost) == 1 else 'are'} exactly as far away as row {rows[near.indices[-1]]}, "
+        "which gets in because its row number is smaller."
+    )
+
+
+def _boundary(data: Prepared, plane: Plane, point: Floats, radius: float, metric: str) -> list[Mark]:
+    """Everything at the k-th distance. A slice has no such outline: distance also counts unseen features."""
+    reach = radius * data.transform.scale
+    if plane.is_slice:
+        return []
+    if len(plane.axes) == 1:
+        return [marks.rule(point[0] + side * reach[0], dash="5 4", role="reach") for side in (-1, 1)]
+    directions = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
+    outline = point + reach * directions / np.linalg.norm(directions, _NORMS[metric], axis=1, keepdims=True)
+    return [marks.path(outline[:, 0], outline[:, 1], width=1.4, dash="5 4", fill=0.05, role="reach")]

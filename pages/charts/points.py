@@ -1,0 +1,166 @@
+"""The data itself: the panel on which every fit is drawn."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from core import splits
+from core.drawing import Drawing
+from core.inputs import Bools, Floats, Ints, Labels
+from core.plane import Plane, Window, class_indices, places
+from core.prepare import Part, Prepared
+
+from . import marks, style
+from .scene import Figure, Frame, Mark, Panel, Scene, Trace, still
+
+MOST_POINTS = 2000
+MOST_LEGEND_CLASSES = 10
+
+
+@dataclass(frozen=True)
+class Cloud:
+    """Rows as they stand in the picture."""
+
+    part: str
+    x: Floats
+    y: Floats
+    labels: Labels
+    rows: Ints
+
+
+def drawn_rows(data: Prepared, part: Part, most: int = MOST_POINTS) -> Ints:
+    """The indices of a part's rows that get a marker: all, or a fixed sample of a large table."""
+    total = sum(len(p) for p in data.parts.values())
+    if total <= most:
+        return np.arange(len(part))
+    labels = part.y if data.task == "classification" else None
+    return np.flatnonzero(~splits.random_test_rows(len(part), 1 - most / total, 0, labels))
+
+
+def sample_note(data: Prepared) -> str:
+    total = sum(len(part) for part in data.parts.values())
+    return f" (a sample of the {total:,} rows is drawn; the fit uses all)" * (total > MOST_POINTS)
+
+
+def panel(
+    data: Prepared, plane: Plane, title: str, keys: list[Trace] | None = None, shrink: float = 1
+) -> Panel:
+    clouds = []
+    for part_name, part in data.parts.items():
+        shown = drawn_rows(data, part)
+        x, y = places(part.x[np.ix_(shown, plane.axes)], part.y[shown], plane.classes)
+        clouds.append(Cloud(part_name, x, y, part.y[shown], part.rows[shown]))
+    titles = [*(data.features[axis] for axis in plane.axes), data.target]
+    if plane.is_slice:
+        title += f": a slice, the other {len(data.features) - 2} features at their medians"
+    return _panel(
+        title + sample_note(data),
+        clouds,
+        titles,
+        plane.classes,
+        plane.window,
+        plane.ratio,
+        keys or [],
+        shrink,
+    )
+
+
+def sheet(drawing: Drawing, message: str) -> Scene:
+    """A drawing that cannot be fitted yet, so that the user can go on adding points."""
+    x, y = places(drawing.x, drawing.y, drawing.classes)
+    rows = np.arange(1, len(x) + 1)
+    masks = {"training": ~drawing.is_test, "test": drawing.is_test}
+    clouds = [Cloud(name, x[m], y[m], drawing.y[m], rows[m]) for name, m in masks.items() if m.any()]
+    ratio = 1.0 if drawing.x.shape[1] == 2 else None
+    fit = _panel("Your points", clouds, list(drawing.names), drawing.classes, drawing.window, ratio, [])
+    nothing = style.figure([], style.axis("", visible=False), style.axis("", visible=False))
+    return Scene((fit, Panel("curve", "", nothing)), (still(Frame(sentences=(message,))),))
+
+
+def regions(plane: Plane, classes: Labels, codes: Ints, tied: Bools | None = None) -> Mark:
+    """Regions from a model's own class indices, coloured as the points are."""
+    lookup = class_indices(classes, plane.classes).astype(np.uint8)
+    return marks.regions(plane, codes if (lookup == np.arange(len(lookup))).all() else lookup[codes], tied)
+
+
+def _panel(
+    title: str,
+    clouds: list[Cloud],
+    titles: list[str],
+    classes: tuple[Any, ...],
+    window: Window,
+    ratio: float | None,
+    keys: list[Trace],
+    shrink: float = 1,
+) -> Panel:
+    total = sum(len(cloud.x) for cloud in clouds)
+    size = 11 if total <= 40 else 8 if total <= 200 else 6.5 if total <= 700 else 4.5
+    traces = [trace for cloud in clouds for trace in _traces(cloud, classes, size * shrink)]
+    legend = [
+        style.key(style.literal(label, 20), color=style.class_color(i), symbol=style.class_symbol(i))
+        for i, label in enumerate(classes if len(classes) <= MOST_LEGEND_CLASSES else ())
+    ]
+    if not classes:
+        legend.append(style.key("training", color=style.TRAINING, symbol="circle"))
+    if any(cloud.part == "test" for cloud in clouds):
+        legend.append(style.key("test", color=style.MUTED if classes else style.TEST, symbol="circle-open"))
+    figure = _axes([*traces, *legend, *keys], titles, classes, window, ratio)
+    tables = [
+        pd.DataFrame({"Set": c.part, "Row": c.rows, "x": c.x, "y": c.y, "target": c.labels}) for c in clouds
+    ]
+    table = (
+        pd.concat(tables, ignore_index=True)
+        if tables
+        else pd.DataFrame(columns=["Set", "Row", "x", "y", "target"])
+    )
+    handles = table["x"].to_numpy(float), table["y"].to_numpy(float)
+    numbers = (table if len(titles) == 3 else table.drop(columns="y")).set_axis(
+        ["Set", "Row", *titles], axis=1
+    )
+    return Panel("fit", title, figure, handles, numbers)
+
+
+def _traces(cloud: Cloud, classes: tuple[Any, ...], size: float) -> list[Trace]:
+    indices = class_indices(cloud.labels, classes) if classes else np.zeros(len(cloud.x), int)
+    traces = []
+    for index in np.unique(indices).tolist():
+        chosen = indices == index
+        color = style.class_color(index) if classes else style.LOOKS[cloud.part]["color"]
+        edge = {"width": 1.5} if cloud.part == "test" else {"width": 0.6, "color": "rgba(255,255,255,0.75)"}
+        label = f"<br>class {style.literal(classes[index])}" if classes else ""
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "markers",
+                "x": cloud.x[chosen],
+                "y": cloud.y[chosen],
+                "customdata": cloud.rows[chosen].tolist(),
+                "marker": {
+                    "color": color,
+                    "symbol": style.class_symbol(index, cloud.part),
+                    "size": style.class_size(index, size),
+                    "line": edge,
+                },
+                "hovertemplate": f"{cloud.part} row %{{customdata}}{label}<br>(%{{x}}, %{{y}})<extra></extra>",
+                "showlegend": False,
+            }
+        )
+    return traces
+
+
+def _axes(
+    traces: list[Trace], titles: list[str], classes: tuple[Any, ...], window: Window, ratio: float | None
+) -> Figure:
+    xaxis = style.axis(
+        titles[0], range=list(window[:2]), showgrid=not classes, constrain="domain", constraintoward="left"
+    )
+    yaxis = style.axis(
+        titles[1], range=list(window[2:]), showgrid=not classes, constrain="domain", constraintoward="top"
+    )
+    if ratio is not None:
+        yaxis |= {"scaleanchor": "x", "scaleratio": ratio}
+    elif classes and len(titles) == 2:
+        yaxis |= {"tickvals": list(range(len(classes))), "ticktext": [style.literal(c, 14) for c in classes]}
+    return style.figure(traces, xaxis, yaxis)

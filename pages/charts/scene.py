@@ -1,0 +1,72 @@
+"""What the live chart is given: Plotly figures, and what to draw on them at each slider position.
+
+Figures are Plotly's plain dicts, which cost nothing to build; the tests validate them against its schema.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from core.inputs import Floats
+
+Figure = dict[str, Any]
+Trace = dict[str, Any]
+Mark = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Headline:
+    label: str
+    value: str
+    detail: str = ""
+    color: str = ""
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Marks and replacement figures by panel name, with the numbers and sentences that go with them."""
+
+    marks: dict[str, list[Mark]] = field(default_factory=dict)
+    figures: dict[str, Figure] = field(default_factory=dict)
+    headlines: tuple[Headline, ...] = ()
+    sentences: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Layer:
+    """One frame per position of the sliders named in `controls`, keyed by their steps from 0."""
+
+    controls: tuple[str, ...]
+    frames: dict[tuple[int, ...], Frame]
+
+
+@dataclass(frozen=True)
+class Panel:
+    """A chart. Without a figure, from here or from a frame, it keeps its last picture, dimmed.
+
+    `handles` are the places that can be picked or dragged. `numbers` is the chart as a table.
+    """
+
+    name: str
+    title: str
+    figure: Figure | None = None
+    handles: tuple[Floats, Floats] | None = None
+    numbers: pd.DataFrame | None = None
+
+
+@dataclass(frozen=True)
+class Scene:
+    """`layout` is "main" (the first panel large, the others stacked beside it) or "row"."""
+
+    panels: tuple[Panel, ...]
+    layers: tuple[Layer, ...] = ()
+    layout: str = "main"
+
+    def frames_at(self, steps: dict[str, int]) -> list[Frame]:
+        return [layer.frames[tuple(steps[name] for name in layer.controls)] for layer in self.layers]
+
+
+def still(frame: Frame) -> Layer:
+    """A layer that no slider changes."""
+    return Layer((), {(): frame})

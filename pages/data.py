@@ -1,0 +1,59 @@
+"""Look a table over, and decide how it is prepared for every other page."""
+
+import streamlit as st
+
+from core import columns
+from core.errors import InputError
+from pages.charts import overview
+from pages.ui import controls, picker, shell, sources, stage, text
+from pages.ui.payload import pack
+from pages.ui.text import literal
+
+PREVIEW_ROWS = 1000
+
+st.title("Data", anchor=False)
+notices = st.container()
+with st.sidebar:
+    source = sources.choose_source(None, "penguins", notices)
+selection = picker.select(source, None, *st.columns([3, 2], gap="large"))
+titles = {"preview": "Preview", "summary": "Columns", "balance": "Target", "matrix": "Scatter matrix"}
+status = st.container()
+tab = controls.segments("tab", "Show", titles, label_visibility="collapsed")
+
+# The table comes first, so that it is there to look at when its preparation is refused.
+if tab == "preview":
+    preview = source.frame.head(PREVIEW_ROWS)
+    st.dataframe(preview.set_axis(preview.index + 1), height=290, placeholder="–")
+    read = (
+        [f"{name}: {' '.join(table.notes)}" for name, table in source.upload.tables.items()]
+        if source.upload
+        else []
+    )
+    st.caption(
+        literal(
+            " ".join(
+                [
+                    f"The first {PREVIEW_ROWS:,} of {len(source.frame):,} rows."
+                    * (len(source.frame) > PREVIEW_ROWS),
+                    *read,
+                ]
+            )
+        )
+    )
+elif tab == "summary":
+    text.table(source.memo(("summary",), lambda: columns.summary(source.frame, picker.described(source))))
+
+with status:
+    try:
+        data = selection.prepared()
+    except InputError as error:
+        shell.refuse(error)
+        raise shell.Waiting from None
+    picker.show_counts(data)
+picker.show_notices(selection, data, notices, uses_distance=True)
+if tab == "balance":
+    stage.chart(selection.memo(("balance",), lambda: pack(overview.balance(data))), "balance")
+elif tab == "matrix":
+    stage.chart(
+        selection.memo(("matrix",), lambda: pack(overview.scatter_matrix(data))), "matrix", size="fs-tall"
+    )

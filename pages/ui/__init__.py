@@ -1,0 +1,1 @@
+"""What the pages share: the data picker, controls, links, caching, exports and the live chart."""

@@ -1,0 +1,267 @@
+"""Sheet A: classification."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from core import knn, least_squares, metrics, svm
+from core.curves import Curve, minimisers
+from core.errors import InputError, NotSeparableError
+from core.plane import plane_for
+from core.prepare import Prepared
+
+from ...charts import errors, points, svm_boundary, words
+from ...charts import least_squares as least_squares_chart
+from ...charts.scene import Frame, Panel, Scene, still
+from ...charts.svm import overlap_sentence
+from .. import sources, work
+from ..details import least_squares as least_squares_details
+from ..details.svm import uniqueness
+from ..picker import Selection
+from .worked import Link, Question, Worked
+
+A1_LARGEST_K = 15
+A2_KS = [1, 3, 5, 7]
+A2_LARGE_K = 13
+
+
+def nearest_neighbours(selection: Selection) -> Worked:
+    data = selection.prepared()
+    largest = min(A1_LARGEST_K, len(data.train))
+    work.afford(
+        data, lambda train, test: 2 * knn.estimated_seconds(train, train + test, len(data.features), largest)
+    )
+    votes = knn.vote_split(*data.arrays(), largest, scale=data.scale)
+    curves = {label: votes.curve(label) for label in data.classes[[-1, 0]].tolist()}
+    rows = [
+        [
+            f"{name} rows wrong of {len(part):,}, y_tie = {label}",
+            *np.rint(errors.series_of(curve)[name] * len(part)).astype(int),
+        ]
+        for label, curve in curves.items()
+        for name, part in data.parts.items()
+    ]
+    panels = []
+    for index, (label, curve) in enumerate(curves.items()):
+        series = {name: errors.series_of(curve)[name] for name in data.parts}
+        axis = errors.error_axis(
+            data.task, *(errors.series_of(c)[name] for c in curves.values() for name in data.parts)
+        )
+        figure = errors.figure(
+            errors.lines(curve.values, series), errors.setting_axis("k", curve.values), axis
+        )
+        panels.append(Panel(f"curve{index}", f"({'ab'[index]}) y_tie = {words.short(label)}", figure))
+    rounding, links = _rounding(data, votes, largest)
+    answer = (
+        pd.DataFrame(rows, columns=["k", *map(str, range(1, largest + 1))]),
+        *_tie_commentary(data, curves),
+        rounding,
+    )
+    opening = Link("Open in k-NN", "knn", {"k_max": max(2, largest), "both": 1})
+    return Worked(_plain(data), Scene(tuple(panels), layout="row"), answer, (opening, *links))
+
+
+def leave_one_out(selection: Selection) -> Worked:
+    sets = {
+        "Set 1": selection.prepared(),
+        "Set 2": Selection(sources.built_in("cross"), selection.recipe).prepared(),
+    }
+    ks = np.array([*A2_KS, A2_LARGE_K])
+    wrong = {
+        name: np.rint(
+            knn.classification_curve(*data.arrays(), A2_LARGE_K).leave_one_out[ks - 1] * len(data.train)
+        )
+        for name, data in sets.items()
+    }
+    best = {name: minimisers(ks[:-1], counts[:-1]).tolist() for name, counts in wrong.items()}
+    table = pd.DataFrame(
+        [[name, *counts.astype(int)] for name, counts in wrong.items()],
+        columns=["Rows wrong at", *(f"k = {k}" for k in ks)],
+    )
+    first, rows = wrong["Set 1"], len(sets["Set 1"].train)
+    answer = (
+        table,
+        " ".join(
+            f"{name} is best at k = {words.series(values)}{', which tie' * (len(values) > 1)}."
+            for name, values in best.items()
+        ),
+        f"Too small: at k = 1 a row follows its one nearest row, and in set 1 that is of the other class {first[0]:.0f} times in {rows}. "
+        f"Too large: at k = {A2_LARGE_K} all the other rows vote. Leaving a row out puts its own class in the minority, so {first[-1]:.0f} of {rows} are wrong.",
+    )
+    panels = tuple(replace(_plain(data).panels[0], name=name, title=name) for name, data in sets.items())
+    links = [
+        Link(f"Open set {n} in k-NN", "knn", {"data": name, "k": best[f"Set {n}"][0], "tab": "left_out"})
+        for n, name in ((1, "stripes"), (2, "cross"))
+    ]
+    return Worked(Scene(panels, layout="row"), Scene(panels, layout="row"), answer, tuple(links))
+
+
+def least_squares_classes(selection: Selection) -> Worked:
+    data = selection.prepared()
+    x, y = data.train.x, data.train.y
+    line, parabola = (least_squares.fit_classifier(x, y, degree=degree) for degree in (1, 2))
+    scene = least_squares_chart.scene(
+        data, plane_for(data), least_squares.classification_curve(*data.arrays(), 2), {0: line}
+    )
+    masked = np.setdiff1d(data.classes, line.predict(x))
+    answer = (
+        "On the six points, W̃ is:",
+        least_squares_chart.weights(data, line).map(
+            lambda cell: cell if isinstance(cell, str) else words.exact(cell)
+        ),
+        f"It predicts {' '.join(line.predict(x))}, so class {words.series(masked)} is masked: its score is never the highest. "
+        f"With x² as a further feature it predicts {' '.join(parabola.predict(x))}, and gets {np.sum(parabola.predict(x) == y)} of {len(y)} right.",
+    )
+    solution = Scene(scene.panels[:2], (still(Frame(scene.frames_at({"degree": 0})[0].marks)),), "row")
+    return Worked(
+        _plain(data), solution, answer, (Link("Open in Least squares", "least_squares", {"tab": "matrices"}),)
+    )
+
+
+def widest_margin(selection: Selection) -> Worked:
+    data = selection.prepared()
+    if len(data.classes) != 2 or len(data.features) != 2:
+        raise InputError(
+            f"This question needs two features and two classes, but the data has {len(data.features)} and {len(data.classes)}."
+        )
+    x, y, plane = data.train.scaled, data.train.y, plane_for(data)
+    links = Link("Try it by hand", "svm", {"by_hand": 1}), Link("Open in SVM", "svm", {"hulls": 1})
+    try:
+        primal, dual = svm.solve_primal(x, y), svm.solve_dual(x, y)
+    except NotSeparableError as error:
+        pair = svm.fit(x, y, 1.0).pairs[0, 1]
+        reason = overlap_sentence(data, pair, error.overlap) if error.overlap else str(error)
+        hulls = Frame({"fit": svm_boundary.hull_marks(data, plane, pair, error.overlap)})
+        return Worked(
+            _plain(data),
+            replace(_plain(data), layers=(still(hulls),)),
+            (reason, "So the primal has no feasible point, and the dual is unbounded."),
+            links,
+        )
+    machine = svm.Machine(dual.classes, {(0, 1): svm.Pair(np.arange(len(y)), dual)})
+    (w1, w2), support = np.asarray(primal.w).tolist(), dual.support
+    line = f"{data.features[0]} = {words.exact(-primal.b / w1)}"
+    if abs(w2) > 1e-9 * abs(w1):
+        line = (
+            f"{data.features[1]} = {words.sum_of_terms([-w1 / w2, -primal.b / w2], [data.features[0], ''])}"
+        )
+    answer = (
+        f"The classes are separable. The primal gives w = ({words.exact(w1)}, {words.exact(w2)}) and b = {words.exact(primal.b)}, "
+        f"so the line is {line}, with a margin of {words.number(primal.margin)} on each side.",
+        f"The dual has {len(support)} non-zero alphas, whose rows are the support vectors. They sum to {words.exact(float(dual.alpha.sum()))}.",
+        pd.DataFrame(
+            {
+                "Row": data.train.rows[support],
+                "Class": y[support],
+                "α": [words.exact(alpha) for alpha in dual.alpha[support]],
+            }
+        ),
+        f"Σ αᵢ yᵢ xᵢ = {words.vector(np.asarray(dual.w).tolist(), 6)} is the primal's w again, and yᵢ (w·xᵢ + b) = 1 at any support vector gives b. "
+        f"The objectives agree: {words.exact(primal.objective)} for the primal and {words.exact(dual.objective)} for the dual. "
+        + uniqueness(svm.certify(x, y, dual)),
+    )
+    solved = still(Frame({"fit": svm_boundary.plane_marks(data, plane, machine, (0, 1))}))
+    return Worked(_plain(data), replace(_plain(data), layers=(solved,)), answer, links)
+
+
+def _plain(data: Prepared) -> Scene:
+    title = "The rows by class" + f", on two of their {len(data.features)} features" * (
+        len(data.features) > 2
+    )
+    return Scene((replace(points.panel(data, plane_for(data), ""), title=title + points.sample_note(data)),))
+
+
+def _tie_commentary(data: Prepared, curves: dict[object, Curve]) -> tuple[str, str]:
+    (name, part), (first, second) = list(data.parts.items())[-1], curves.values()
+    train, shown = first.train, errors.series_of(first)[name]
+    larger = (
+        f"(c) At k = 1 each training row is its own neighbour, so the training error is {words.percent(train[0])}; by k = {len(train)} it is {words.percent(train[-1])}."
+        + f" The test error starts at {words.percent(shown[0])} and is least, {words.percent(shown.min())}, at k = {words.runs(minimisers(first.values, shown).tolist())} in (a)."
+        * bool(data.test)
+        + " A larger k smooths the boundary: it follows noise less, and in the end also the real detail."
+    )
+    differing = first.values[
+        (first.train != second.train) | (shown != errors.series_of(second)[name])
+    ].tolist()
+    if not differing:
+        return larger, "On this data no tied vote changes a count, so (a) and (b) are the same."
+    totals = {
+        label: round(errors.series_of(curve)[name].sum() * len(part)) for label, curve in curves.items()
+    }
+    common = metrics.majority_class(data.train.y)
+    shares = words.series(
+        f"{np.mean(rows.y == common):.0%} of {kind} rows" for kind, rows in data.parts.items()
+    )
+    return larger, (
+        f"(a) and (b) differ only at k = {words.series(differing, 15)}"
+        + (
+            ": with two classes, only an even k can tie. "
+            if len(data.classes) == 2
+            else ", where votes tie. "
+        )
+        + f"They do not contradict each other: they are one model with two guesses for a tie, and the commoner class is usually the better guess. "
+        f"That is class {words.short(common)}, with {shares}. Summed over k, {words.series(f'y_tie = {words.short(label)} gets {total:,}' for label, total in totals.items())} {name} rows wrong."
+    )
+
+
+def _rounding(data: Prepared, exact: knn.SplitVotes, largest: int) -> tuple[str, list[Link]]:
+    """The first prediction that code comparing float64 distances would get differently."""
+    rounded = knn.vote_split(*data.arrays(), largest, scale=data.scale, exact_ties=False)
+    for label in data.classes[[-1, 0]].tolist():
+        for (name, part), ours, theirs in zip(
+            data.parts.items(), (exact.train, exact.test), (rounded.train, rounded.test), strict=False
+        ):
+            if not (ours and theirs):
+                continue
+            wrong = np.array([data.classes[votes.codes(label)] != part.y for votes in (ours, theirs)])
+            counts = wrong.sum(axis=2)
+            for step in np.flatnonzero(counts[0] != counts[1])[:1].tolist():
+                row = int(part.rows[np.argmax(wrong[0, step] != wrong[1, step])])
+                text = (
+                    f"Code that compares float64 distances may count {counts[1][step]} {name} rows wrong at k = {step + 1} with y_tie = {words.short(label)}, "
+                    f"not {counts[0][step]}. Rounding hides an exact tie in distance among the neighbours of {name} row {row}."
+                )
+                return text, [
+                    Link(
+                        f"See row {row}",
+                        "knn",
+                        {"k": step + 1, "y_tie": label, "tab": "why", "ask": name, "row": row},
+                    )
+                ]
+    return "", []
+
+
+QUESTIONS = {
+    "A1": Question(
+        "k-NN with fixed tie rules",
+        "Give each passenger the commoner class among the k nearest training rows. Of rows equally far away, the earlier gets in first; "
+        "a level vote goes to `y_tie`. Find the training and test error for k = 1 to 15 with **(a)** `y_tie` = 1 and **(b)** `y_tie` = 0. "
+        "**(c)** What do larger, even and odd k do, and why do (a) and (b) not contradict each other?",
+        "classification", "titanic", 0, nearest_neighbours,
+    ),
+    "A2": Question(
+        "Leave-one-out cross-validation",
+        "For each set, which k of 1, 3, 5 and 7 has the least leave-one-out error? "
+        "From k = 1 and k = 13 on set 1, what goes wrong when k is too small or too large?",
+        "classification", "stripes", None, leave_one_out,
+    ),
+    "A3": Question(
+        "Least squares for K classes",
+        r"Each row of $T$ marks one class with a one, and $\tilde X$ is $X$ after a column of ones. Derive the $\tilde W$ that minimises "
+        r"$J = \tfrac12 \operatorname{Tr}[(\tilde X\tilde W - T)^\top(\tilde X\tilde W - T)]$, and try it on these six points.",
+        "classification", "six_in_line", None, least_squares_classes, least_squares_details.derivation,
+    ),
+    "A4": Question(
+        "A six-point SVM",
+        "Can a line separate these classes? By eye, find the support vectors and the line with the widest margin. "
+        "Then solve the dual for α, w and b, and relate them to your line.",
+        "classification", "six_points", None, widest_margin,
+    ),
+    "A5": Question(
+        "Primal and dual with cvxpy",
+        "**(a)** Are the classes separable? **(b)** Solve the hard-margin primal for w and b, and draw the hyperplane. "
+        "**(c)** Solve the dual, list the non-zero α, and count and circle the support vectors.",
+        "classification", "separable", 2, widest_margin,
+    ),
+}  # fmt: skip

@@ -1,0 +1,104 @@
+"""One question on the page: its data, picture, hidden answer and links."""
+
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from core import columns
+
+from .. import controls, picker, settings, sources, stage, text, uploads
+from ..cache import Memo
+from ..payload import pack
+from ..picker import Selection
+from ..text import literal
+from .worked import Link, Question
+
+
+def show(name: str, question: Question, notices: DeltaGenerator) -> None:
+    st.markdown(f"**{name}. {question.title}.** {question.text}")
+    selection = _data(question, notices)
+    worked = selection.memo(("exercise", name), lambda: question.work(selection))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        # Revealing one answer must not give away the next.
+        revealed = settings.choice("answer", [name], "") == name
+        controls.synced(
+            st.toggle,
+            "answer",
+            revealed,
+            name,
+            lambda on: settings.put("answer", name if on else None),
+            "Reveal the answer",
+        )
+        for link in worked.links if revealed else worked.links[:1]:
+            st.page_link(
+                f"pages/{link.page}.py",
+                label=link.label,
+                icon=":material/arrow_forward:",
+                query_params=_query(link),
+            )
+    packed = selection.memo(
+        ("picture", name, revealed), lambda: pack(worked.solution if revealed else worked.picture)
+    )
+    beside = len(packed.scene.panels) == 1
+    picture, answer = st.columns(2, gap="large") if beside else (st.container(), st.container())
+    with picture:
+        stage.chart(packed, "exercise", size="" if beside else "fs-strip")
+    with answer:
+        if revealed and question.more:
+            question.more()
+        for block in worked.answer if revealed else ():
+            if isinstance(block, pd.DataFrame):
+                text.table(block)
+            elif block:
+                st.markdown(literal(block))
+
+
+def _data(question: Question, notices: DeltaGenerator) -> Selection:
+    if question.features is None:
+        st.sidebar.caption("This question's points are printed on the sheet, so it takes no file.")
+        settings.use_dataset(question.dataset)
+        return Selection(sources.built_in(question.dataset), {"task": question.task, "split": "none"})
+    shelf = uploads.shelf().loaded
+    suited = [
+        name
+        for name in (uploads.CURRENT, uploads.EARLIER)
+        if name not in shelf or _suits(shelf[name], question)
+    ]
+    selection, _ = picker.select_in_sidebar(
+        question.task, question.dataset, notices, [question.dataset, *suited]
+    )
+    with st.sidebar:
+        picker.show_counts(selection.prepared())
+        if uploads.CURRENT not in suited:
+            needs = (
+                "a numeric target"
+                if question.task == "regression"
+                else f"{'two features and ' * bool(question.features)}a target of classes"
+            )
+            st.caption(
+                literal(f"This question needs {needs}, so it does not use “{shelf[uploads.CURRENT].title}”.")
+            )
+    picker.show_notices(selection, selection.prepared(), notices, uses_distance=False)
+    return selection
+
+
+def _suits(upload: uploads.Upload, question: Question) -> bool:
+    table = Memo(upload.key, private=True)(("columns",), lambda: columns.describe(upload.assembly.frame))
+    target = upload.assembly.target or columns.guess_target(table, question.task)
+    if question.task == "regression":
+        return table[target].numeric and table[target].distinct > 2
+    return table[target].looks_like_class and question.features in (
+        0,
+        len(columns.guess_features(table, target)),
+    )
+
+
+def _query(link: Link) -> dict[str, list[str]]:
+    data = {
+        name: values
+        for name, values in settings.store().link.items()
+        if settings.SCOPE_OF.get(name) != "page"
+    }
+    return data | {
+        name: [literal(value) if name == "y_tie" else str(value)] for name, value in link.settings.items()
+    }

@@ -1,0 +1,41 @@
+"""What a question consists of."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import pandas as pd
+
+from ...charts.scene import Scene
+from ..picker import Selection
+
+
+@dataclass(frozen=True)
+class Link:
+    """Opens `page` on the question's data, with `settings` on top."""
+
+    label: str
+    page: str
+    settings: Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class Worked:
+    """`answer` is paragraphs of plain text, and tables. `picture` gives nothing away; `solution` does."""
+
+    picture: Scene
+    solution: Scene
+    answer: tuple[str | pd.DataFrame, ...]
+    links: tuple[Link, ...]
+
+
+@dataclass(frozen=True)
+class Question:
+    """`text` is Markdown. `features` is how many a visitor's own table must have: 0 for any, None if it takes none."""
+
+    title: str
+    text: str
+    task: str
+    dataset: str
+    features: int | None
+    work: Callable[[Selection], Worked]
+    more: Callable[[], None] | None = None

@@ -1,0 +1,192 @@
+"""The frame that the four method pages share: data on the left, then controls, picture and details."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NoReturn, TypeVar
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from core.drawing import Drawing, copy_of
+from core.errors import InputError, TooLargeError
+from core.plane import Plane, plane_for, telling_axes
+from core.prepare import Prepared
+
+from ..charts import points
+from ..charts.scene import Scene
+from . import controls, editing, export, picker, stage
+from .cache import Memo
+from .controls import Slider
+from .payload import Packed, pack
+from .shell import Waiting
+from .stage import Gesture
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class View:
+    """Data and the plane that it is seen in. A draft is the data in mid-drag, and nothing of it is kept."""
+
+    data: Prepared
+    plane: Plane
+    memo: Memo | None
+
+    @property
+    def is_draft(self) -> bool:
+        return self.memo is None
+
+    def keep(self, key: tuple[object, ...], compute: Callable[[], T]) -> T:
+        return self.memo(key, compute) if self.memo else compute()
+
+    def steps(self, slider: Slider) -> Sequence[int]:
+        """The steps to prepare pictures for."""
+        return [slider.step] if self.is_draft else range(len(slider.labels))
+
+
+class MethodPage:
+    def __init__(self, title: str, task: str, default: str, *, uses_distance: bool) -> None:
+        self.title = title
+        self._tools = header(title)
+        notices = st.container()
+        self.controls = st.container(
+            horizontal=True, vertical_alignment="center", gap="medium", key="controls"
+        )
+        self._toolbar, self._stage, self._details = (
+            st.container(),
+            st.container(),
+            st.container(key="details"),
+        )
+        self.selection, column_box = picker.select_in_sidebar(task, default, notices)
+        self._drawing = self.selection.source.drawing
+        try:
+            self.data = self.selection.prepared()
+        except InputError as error:
+            self._pen = self._edit_tools(editable=self._drawing is not None)
+            self._fall_back_to_sheet(error)
+        with st.sidebar:
+            picker.show_counts(self.data)
+        picker.show_notices(self.selection, self.data, notices, uses_distance=uses_distance)
+        with column_box:
+            self.view = view_of(self.selection, self.data)
+        self._pen = self._edit_tools(editable=len(self.data.features) <= (1 if task == "regression" else 2))
+        self.options = self._tools.container(width="content")
+        self._shown: tuple[Packed, Sequence[Slider]] | None = None
+
+    def show(
+        self,
+        key: tuple[object, ...],
+        build: Callable[[View], Scene],
+        sliders: Sequence[Slider],
+        *,
+        on_click: Callable[[Gesture], None] | None = None,
+        on_gestures: stage.Handler | None = None,
+    ) -> None:
+        """Draw `build`'s scene, which must depend on nothing but the view and `key`."""
+        try:
+            packed = self.view.keep(
+                ("scene", self.title, self.view.plane.axes, *key), lambda: pack(build(self.view))
+            )
+        except InputError as error:
+            self._fall_back_to_sheet(error)
+        self._shown = packed, sliders
+
+        def clicked(gestures: list[Gesture]) -> None:
+            if on_click and gestures[-1].kind == "click":
+                on_click(gestures[-1])
+                st.rerun()
+
+        handler = on_gestures or (self._editor(build) if self._pen else clicked)
+        with self._stage:
+            stage.live(
+                packed, sliders, "edit" if on_gestures or self._pen else "ask" * bool(on_click), handler
+            )
+
+    def tabs(self, tabs: Mapping[str, tuple[str, Callable[[], None]]], default: str = "none") -> None:
+        """Details by their name in the URL. Only the open one is computed."""
+        shown = dict(tabs)
+        if self._shown:
+            scene = self._shown[0].scene
+            shown["numbers"] = "Numbers", lambda: stage.numbers(scene)
+        with self._details:
+            titles = {name: title for name, (title, _) in shown.items()}
+            opened = controls.segments(
+                "tab", "Details", titles, default, required=False, label_visibility="collapsed"
+            )
+            if opened in shown:
+                shown[opened][1]()
+
+    def export(self, script: str, tables: export.Tables) -> None:
+        """`script` is the part of the exported script that follows the loading of `data`."""
+        if self._shown:
+            with self._tools:
+                export.menu(self.title, self.selection, *self._shown, script, tables)
+
+    def _edit_tools(self, editable: bool) -> editing.Pen | None:
+        hint = (
+            "Add, drag and delete points on a copy."
+            if editable
+            else "Choose fewer features to edit their points."
+        )
+        with self._tools:
+            wanted = controls.toggle("edit", "Edit points", disabled=not editable, help=hint)
+        if not (wanted and editable):
+            return None
+        self._copy = self._drawing or copy_of(self.view.data, self.view.plane.window)
+        with self._toolbar:
+            return editing.toolbar(self._copy, self.selection)
+
+    def _editor(self, build: Callable[[View], Scene] | None) -> stage.Handler:
+        def draft(drawing: Drawing) -> Scene:
+            try:
+                data = drawing.prepared(self.selection.recipe["scaling"], self.selection.recipe.get("sample"))
+                scene = build and build(
+                    View(data, plane_for(data, None, drawing.window, drawing.classes), None)
+                )
+            except InputError:
+                scene = None
+            return scene or points.sheet(drawing, "")
+
+        return lambda gestures: editing.apply(gestures, self._copy, self._pen, self.selection, draft)
+
+    def _fall_back_to_sheet(self, error: InputError) -> NoReturn:
+        """A drawing that cannot be fitted yet must still be there to draw on."""
+        if self._drawing is None or isinstance(error, TooLargeError):
+            raise error
+        hint = "Click to add points" + ", of at least two classes." * (self._drawing.task == "classification")
+        message = str(error) if len(set(self._drawing.y.tolist())) > 1 else hint.rstrip(".") + "."
+        self.controls.space(68)
+        with self._stage:
+            stage.live(
+                pack(points.sheet(self._drawing, message)),
+                (),
+                "edit" * bool(self._pen),
+                self._editor(None) if self._pen else None,
+            )
+        raise Waiting
+
+
+def header(title: str) -> DeltaGenerator:
+    """The title row. Returns the place for a page's tools, which presenting hides."""
+    row = st.container(horizontal=True, vertical_alignment="center")
+    row.title(title, anchor=False, width="stretch")
+    tools = row.container(horizontal=True, vertical_alignment="center", width="content", key="tools")
+    with row:
+        controls.toggle("present", "Present", help="Large type, and only the sliders and pictures.")
+    return tools
+
+
+def view_of(selection: picker.Selection, data: Prepared) -> View:
+    """With more than two features, this asks which two the picture shows."""
+    axes, drawing = None, selection.source.drawing
+    if len(data.features) > 2 and data.task == "classification":
+        names = {name: name for name in data.features}
+        first, second = (
+            data.features[axis] for axis in selection.memo(("axes",), lambda: telling_axes(data))
+        )
+        across = controls.select("across", "Picture: across", names, first)
+        del names[across]
+        up = controls.select("up", "Picture: up", names, second if second != across else first)
+        axes = data.features.index(across), data.features.index(up)
+    given = (drawing.window, drawing.classes) if drawing else ()
+    return View(data, selection.memo(("plane", axes), lambda: plane_for(data, axes, *given)), selection.memo)

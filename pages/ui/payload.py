@@ -1,0 +1,68 @@
+"""A scene as bytes for the browser. web/payload.js reads them."""
+
+import hashlib
+import json
+import struct
+import zlib
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..charts.scene import Frame, Headline, Layer, Panel, Scene
+from .controls import Slider
+
+
+@dataclass(frozen=True)
+class Packed:
+    scene: Scene
+    body: bytes
+    id: str
+
+
+def pack(scene: Scene) -> Packed:
+    offsets: dict[bytes, int] = {}
+    arrays = bytearray()
+
+    def encode(value: Any) -> Any:
+        if isinstance(value, np.ndarray):
+            array = value if value.dtype in (np.uint8, np.float32) else value.astype(np.float64, copy=False)
+            content = array.tobytes()
+            # Many frames repeat an array, such as the regions at an odd k for either y_tie.
+            if content not in offsets:
+                offsets[content] = len(arrays)
+                arrays.extend(content + bytes(-len(content) % 8))
+            return {"$array": [array.dtype.name, offsets[content], array.size]}
+        if isinstance(value, Layer):
+            return {
+                "controls": value.controls,
+                "frames": {",".join(map(str, k)): f for k, f in value.frames.items()},
+            }
+        if isinstance(value, Scene | Panel | Frame | Headline):
+            return {name: part for name, part in vars(value).items() if name != "numbers"}
+        return value.item()
+
+    text = json.dumps(scene, default=encode, separators=(",", ":"), check_circular=False)
+    # JSON has no word for a number that is not finite, and such a mark is simply not drawn.
+    description = (
+        json.dumps(json.loads(text, parse_constant=lambda _: None))
+        if "NaN" in text or "Infinity" in text
+        else text
+    )
+    body = zlib.compress(_prefixed(description) + arrays, 1)
+    return Packed(scene, body, hashlib.sha256(body).hexdigest()[:16])
+
+
+def message(packed: Packed, sliders: list[Slider], tool: str = "", answered: int = 0) -> bytes:
+    controls = [{"key": s.key, "steps": len(s.labels), "step": s.step, "plays": s.plays} for s in sliders]
+    return (
+        _prefixed(json.dumps({"id": packed.id, "controls": controls, "tool": tool, "answered": answered}))
+        + packed.body
+    )
+
+
+def _prefixed(text: str) -> bytes:
+    """Padded so that the arrays after it start on a multiple of eight bytes."""
+    content = text.encode()
+    content += b" " * (-(len(content) + 4) % 8)
+    return struct.pack("<I", len(content)) + content

@@ -1,0 +1,168 @@
+"""The choices that turn a source's table into training and test rows."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from core import columns
+from core.columns import Column
+from core.prepare import Prepared, prepare
+
+from ..charts import words
+from . import controls, settings, sources
+from .cache import Memo
+from .sources import Source
+from .text import literal
+
+SCALINGS = {"none": "None", "minmax": "Min-max", "standard": "Standard"}
+
+
+@dataclass(frozen=True)
+class Selection:
+    """`recipe` holds the arguments of `prepare`, which with the source decide every number."""
+
+    source: Source
+    recipe: dict[str, Any]
+
+    @property
+    def memo(self) -> Memo:
+        return self.source.memo.narrowed(self.recipe)
+
+    @property
+    def seed(self) -> int:
+        return int(self.recipe.get("seed", 0))
+
+    def prepared(self) -> Prepared:
+        test = self.source.upload.assembly.test if self.source.upload else None
+        return self.memo(("prepared",), lambda: prepare(self.source.frame, test=test, **self.recipe))
+
+
+def select(
+    source: Source, task: str | None, column_box: DeltaGenerator, split_box: DeltaGenerator
+) -> Selection:
+    """Draw the controls in two boxes. Without a `task`, the data decides it."""
+    if drawing := source.drawing:
+        recipe = {
+            "task": drawing.task,
+            "target": drawing.names[-1],
+            "features": list(drawing.names[:-1]),
+            "split": "column",
+        }
+        column_box.caption("A drawing keeps the columns and the split that it began with.")
+    else:
+        with column_box:
+            recipe = _columns(source, task)
+        with split_box:
+            recipe |= _split(source)
+    with split_box:
+        default = source.built_in.scaling if source.built_in else "none"
+        recipe["scaling"] = controls.select(
+            "scaling", "Scaling", SCALINGS, default, help="Learned from the training rows only."
+        )
+    if settings.raw("sample") and settings.numbers("sample", 1, whole=True):
+        recipe["sample"] = settings.number("sample", 10, 10**6, 10**6)
+    return Selection(source, recipe)
+
+
+def select_in_sidebar(
+    task: str | None, default: str, notices: DeltaGenerator, only: Collection[str] | None = None
+) -> tuple[Selection, DeltaGenerator]:
+    """The short form, and its box of column choices for a page to add to."""
+    with st.sidebar:
+        source = sources.choose_source(task, default, notices, only)
+        column_box = st.expander("Columns", expanded=source.upload is not None)
+        return select(source, task, column_box, st.expander("Split and scaling")), column_box
+
+
+def described(source: Source) -> dict[str, Column]:
+    return source.memo(("columns",), lambda: columns.describe(source.frame))
+
+
+def show_counts(data: Prepared) -> None:
+    test = f", {len(data.test):,} test rows" if data.test else ", no test rows"
+    st.caption(literal(" ".join([f"{words.count(len(data.train), 'training row')}{test}.", *data.notes])))
+
+
+def show_notices(
+    selection: Selection, data: Prepared, notices: DeltaGenerator, *, uses_distance: bool
+) -> None:
+    if "sample" in selection.recipe and any("sample" in note for note in data.notes):
+        row = notices.container(horizontal=True, vertical_alignment="center", key="sample_notice")
+        row.markdown(
+            f":orange[:material/info:] Everything here is computed on a seeded sample of {len(data.train) + len(data.test or ()):,} rows."
+        )
+        row.button("Use all rows", on_click=settings.put, args=("sample", None), type="tertiary")
+    if uses_distance and data.swamping and not selection.source.drawing and len(data.train) >= 20:
+        feature, share = data.swamping
+        row = notices.container(horizontal=True, vertical_alignment="center", key="swamping_notice")
+        row.markdown(
+            f":orange[:material/warning:] {literal(f'“{words.short(feature)}”')} makes up {share:.0%} of the squared distances, so the other features hardly count."
+        )
+        row.button("Scale the features", on_click=settings.put, args=("scaling", "standard"), size="small")
+
+
+def _columns(source: Source, task: str | None) -> dict[str, Any]:
+    table, dataset = described(source), source.built_in
+    known = source.upload.assembly.target if source.upload else list(table)[-1]
+    names = {name: name for name in table}
+    target = controls.select("target", "Target", names, known or columns.guess_target(table, task))
+    if task is None:
+        task = dataset.task if dataset and target == known else columns.guess_task(table[target])
+        if table[target].numeric and table[target].can_be_class and not (dataset and target == known):
+            task = controls.select(
+                "task", "Treat the target as", {"classification": "Classes", "regression": "A quantity"}, task
+            )
+    others = [name for name in table if name != target]
+    usual = dataset.features if dataset and target == known else None
+    guess = usual or columns.guess_features(table, target)
+    if (stored := settings.raw("features")) and target in stored:
+        settings.put("features", [name for name in stored if name != target] or None)
+    features = controls.several("features", "Features", others, guess)
+    recipe = {"task": task, "target": target, "features": features}
+    test = source.upload.assembly.test if source.upload else None
+    if test is not None or any(table[name].missing for name in features):
+        options = {"fill": "Fill in from training rows", "drop": "Drop their rows"}
+        recipe["missing"] = controls.select(
+            "missing",
+            "Missing values",
+            options,
+            help="A number is filled with the training median, and text with the commonest category.",
+        )
+    return recipe
+
+
+def _split(source: Source) -> dict[str, Any]:
+    recipe: dict[str, Any] = {}
+    if source.upload and source.upload.assembly.test is not None:
+        st.caption("The test rows come from their own file.")
+    else:
+        options = {
+            "random": "Random (stratified for classes)",
+            "first": "The first n rows train",
+            "none": "No test rows",
+        }
+        rows = len(source.frame)
+        default = source.built_in.split if source.built_in else "random" if rows >= 40 else "none"
+        if "set" in described(source) and described(source)["set"].unfit == "marks the split":
+            options, default = options | {"column": "As the column “set” says"}, "column"
+        recipe["split"] = controls.select("split", "Split", options, default)
+        if recipe["split"] == "random":
+            recipe["test_share"] = (
+                controls.number("test", "Test rows (%)", 5, 90, 30, step=5, slider=True) / 100
+            )
+        elif recipe["split"] == "first":
+            recipe["train_rows"] = controls.number(
+                "first", "Training rows", 1, rows, max(1, round(0.7 * rows))
+            )
+    recipe["seed"] = controls.number(
+        "seed",
+        "Seed",
+        0,
+        sources.LARGEST_SEED,
+        source.built_in.seed if source.built_in else 0,
+        help="For generated points, the split, samples and folds.",
+    )
+    return recipe

@@ -1,0 +1,84 @@
+"""One HTML file with a page's settings, tables and live chart, which needs no server or network."""
+
+import base64
+import itertools
+import json
+import re
+from collections.abc import Mapping, Sequence
+from html import escape
+
+import pandas as pd
+
+from ..charts.scene import Scene
+from . import server
+from .controls import Slider
+from .payload import Packed, message
+from .text import table_html
+
+MOST_TABLE_ROWS = 1000
+
+
+def build(
+    title: str,
+    settings: Mapping[str, object],
+    packed: Packed,
+    sliders: Sequence[Slider],
+    tables: Mapping[str, pd.DataFrame],
+) -> str:
+    files = server.assets()
+    movable = _movable(packed.scene, sliders)
+    modules = {
+        name: _data_url(re.sub(r'from "\./', 'from "', code))
+        for name, code in files.items()
+        if name.endswith(".js") and name != server.PLOTLY
+    }
+    fixed = [Slider(s.key, s.labels, s.step, s.plays and s in movable) for s in sliders]
+    listed = {**settings, **{f"{s.key} (in the tables)": s.labels[s.step] for s in sliders}}
+    sections = {
+        "Settings": pd.DataFrame({"Setting": list(listed), "Value": [str(v) for v in listed.values()]}),
+        **tables,
+    }
+    parts = {
+        "title": escape(title),
+        "style": files["stage.css"],
+        "sliders": "".join(map(_slider, movable)),
+        "tables": "".join(_section(name, table) for name, table in sections.items()),
+        "plotly": _data_url(files[server.PLOTLY]),
+        "modules": json.dumps({"imports": modules}),
+        "scene": base64.b64encode(message(packed, fixed)).decode(),
+    }
+    return re.sub(r"\{\{(\w+)\}\}", lambda match: parts[match[1]], files["report.html"])
+
+
+def _movable(scene: Scene, sliders: Sequence[Slider]) -> list[Slider]:
+    """The sliders for which the scene holds a picture at every combination of steps."""
+    chosen: list[Slider] = []
+    for slider in sliders:
+        ranges = {s.key: range(len(s.labels)) if s in (*chosen, slider) else [s.step] for s in sliders}
+        needed = (
+            (layer, steps)
+            for layer in scene.layers
+            for steps in itertools.product(*(ranges[key] for key in layer.controls))
+        )
+        if len(slider.labels) > 1 and all(steps in layer.frames for layer, steps in needed):
+            chosen.append(slider)
+    return chosen
+
+
+def _slider(slider: Slider) -> str:
+    return (
+        f'<label class="st-key-{slider.key}" data-labels="{escape(json.dumps(slider.labels))}">'
+        f"<span>{slider.key} = <output>{escape(slider.labels[slider.step])}</output></span>"
+        f'<input type="range" min="0" max="{len(slider.labels) - 1}" value="{slider.step}"></label>'
+    )
+
+
+def _section(name: str, table: pd.DataFrame) -> str:
+    cut = f"<p>The first {MOST_TABLE_ROWS:,} of {len(table):,} rows.</p>" * (len(table) > MOST_TABLE_ROWS)
+    return (
+        f"<details><summary>{escape(name)}</summary>{cut}{table_html(table.head(MOST_TABLE_ROWS))}</details>"
+    )
+
+
+def _data_url(code: str) -> str:
+    return "data:text/javascript;charset=utf-8;base64," + base64.b64encode(code.encode()).decode()

@@ -1,0 +1,45 @@
+"""What surrounds every page: styles, the link, and turning a refused input into a message."""
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from core.errors import InputError, TooLargeError
+
+from ..charts.words import series
+from . import server, settings, stage, work
+from .text import literal
+
+
+class Waiting(Exception):
+    """The page has said what it needs from the visitor, and has nothing more to show."""
+
+
+def run(page: StreamlitPage) -> None:
+    title = "Fitscope" if not page.url_path else f"{page.title} · Fitscope"
+    st.set_page_config(page_title=title, page_icon="📈", layout="wide")
+    settings.begin(page.url_path)
+    styles = ["page.css", "stage.css", *["present.css"] * (bool(page.url_path) and settings.flag("present"))]
+    st.html(f"<style>{''.join(server.assets()[name] for name in styles)}</style>")
+    stage.preload()
+    work.reserve_progress_bar()
+    link_note = st.container()
+    try:
+        page.run()
+    except Waiting:
+        pass
+    except InputError as error:
+        refuse(error)
+    if ignored := settings.store().ignored:
+        link_note.warning(
+            literal(
+                f"Part of this link could not be used: {series(ignored, 6)}. The page shows the default or the nearest valid value instead."
+            )
+        )
+    settings.write_link()
+
+
+def refuse(error: InputError) -> None:
+    st.error(literal(error))
+    if isinstance(error, TooLargeError):
+        label = f"Use a seeded sample of {error.max_rows:,} rows"
+        st.button(label, type="primary", on_click=settings.put, args=("sample", error.max_rows))

@@ -1,0 +1,54 @@
+// Reads Streamlit's own sliders while they move; Python hears of them only on release.
+const SWEEP_MS = 6000;
+const SLOWEST_STEP_MS = 600;
+
+function inputOf({ key, steps }) {
+  const input = document.querySelector(`.st-key-${key} input[type="range"]`);
+  return input && input.max - input.min + 1 === steps ? input : null;
+}
+
+/** The step under the thumb or, if the slider cannot be read, the one that Python last saw. */
+export function stepOf(control) {
+  const input = inputOf(control);
+  return input ? input.value - input.min : control.step;
+}
+
+export function watchSliders(moved) {
+  const options = { subtree: true, attributes: true, attributeFilter: ["aria-valuetext"] };
+  new MutationObserver(moved).observe(document.body, options);
+  document.addEventListener("input", ({ target }) => target.type === "range" && moved());
+}
+
+function moveTo(input, step) {
+  // React ignores a value that is set through the element's own property.
+  Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value").set.call(input, Number(input.min) + step);
+  input.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+/** Streamlit reports a slider on a key press, so step back and press the arrow key. */
+function release(input) {
+  const step = input.value - input.min;
+  if (!input.hasAttribute("aria-valuetext")) return;
+  moveTo(input, step ? step - 1 : 1);
+  const press = { key: step ? "ArrowRight" : "ArrowLeft", bubbles: true, cancelable: true };
+  setTimeout(() => input.dispatchEvent(new KeyboardEvent("keydown", press)));
+}
+
+/** Moves a slider through its steps. Returns a function that stops it there. */
+export function sweep(control, ended) {
+  let step = stepOf(control) + 1 < control.steps ? stepOf(control) : -1;
+  const stop = () => {
+    clearInterval(timer);
+    const input = inputOf(control);
+    if (input) release(input);
+    ended();
+  };
+  const advance = () => {
+    const input = inputOf(control);
+    if (input && ++step < control.steps) moveTo(input, step);
+    else stop();
+  };
+  const timer = setInterval(advance, Math.min(SLOWEST_STEP_MS, SWEEP_MS / control.steps));
+  advance();
+  return stop;
+}
