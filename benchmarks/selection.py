@@ -58,15 +58,18 @@ def selection_case(
             assert_allclose(ours.mean[0], theirs[0], rtol=0.2)
         elif name == "knn" and method.task == "classification":
             assert_allclose(ours.mean[values % 2 == 1], theirs[values % 2 == 1], atol=1 / len(x))
+        elif name == "knn":  # at a large offset, rows within float64's rounding of each other tie
+            assert_allclose(ours.mean, theirs, rtol=1e-3)
         else:  # LIBSVM stops at a looser tolerance, which can move a row or two
             assert_allclose(ours.mean, theirs, rtol=1e-5, atol=3 / len(x) if "svm" in name else 0)
 
+    span = f"{values.min():g}..{values.max():g}"
     search = partial(grid_search, model, parameter, values, x, y)
     peers = {"`GridSearchCV`, 2 jobs": partial(search, 2)}
     if len(x) <= 1_000:
         peers["`GridSearchCV`"] = partial(search, 1)
     return Case(
-        f"10-fold choice of {method.setting} in {values.min():g}..{values.max():g}, {method.title} {method.task}",
+        f"10-fold choice of {method.setting} in {span}, {method.title} {method.task}",
         size,
         lambda: validation.cross_validate(method, x, y, ten_folds(y), scaling=scaling),
         peers,

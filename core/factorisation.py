@@ -45,6 +45,11 @@ def _upper_triangle(rows: int, columns: int) -> Bools:
     return ~np.tri(rows, columns, -1, dtype=bool)
 
 
+def power_of_two_below(value: float) -> float:
+    """Dividing by this is exact, and brings `value` to a size from 1 to 2."""
+    return math.ldexp(0.5, math.frexp(value)[1])
+
+
 @dataclass(frozen=True)
 class TargetUnits:
     """y = (centre + reduced) * scale, where a power of two as `scale` keeps sums of squares in range."""
@@ -54,7 +59,7 @@ class TargetUnits:
 
     @classmethod
     def of(cls, y: Floats) -> Self:
-        scale = math.ldexp(0.5, math.frexp(y.item(blas.idamax(y)))[1])
+        scale = power_of_two_below(y.item(blas.idamax(y)))
         # A value of y itself, so that a constant y reduces to exact zeros.
         return cls(y.item(0) / scale, scale)
 

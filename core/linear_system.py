@@ -4,7 +4,7 @@ The work is done on u = (x - centre) / scale, where offsets and units cost no di
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.linalg import solve_triangular
@@ -37,7 +37,10 @@ class Basis:
     origin: Floats
 
     def at(self, x: Floats) -> Floats:
-        return self.monomials.at((0.5 * x - self.centre) / self.scale)
+        by_feature = np.multiply(x.T, 0.5, order="C")
+        by_feature -= self.centre[:, None]
+        by_feature /= self.scale[:, None]
+        return self.monomials.at(by_feature.T)
 
     def sizes(self) -> Floats:
         """(terms, 1): how large each monomial is in x's units when it is 1 in u's."""
@@ -83,21 +86,24 @@ class System:
     def solve_each(self, degrees: range) -> Iterator[Solution]:
         """A solution per degree, all from one factorisation."""
         count, features = self.x.shape
-        half = np.multiply(self.x.T, 0.5, order="C")
         # A median keeps the bulk of the rows apart where one outlier would drag a mean away.
-        sample = np.sort(half[:, :: 1 + count // 1000])
-        centre = sample[:, sample.shape[1] // 2]
-        half -= centre[:, None]
-        scale = np.maximum(half.max(axis=1), -half.min(axis=1))
+        sample = np.sort(self.x[:: 1 + count // 1000], axis=0)
+        centre = sample[len(sample) // 2] / 2
+        scale = np.zeros(features)
+        for rows in row_blocks(count, features):
+            by_feature = np.ascontiguousarray(self.x[rows].T)
+            reach = np.maximum(by_feature.max(axis=1) / 2 - centre, centre - by_feature.min(axis=1) / 2)
+            scale = np.maximum(scale, reach)
         scale[scale == 0] = 0.5
-        origin = centre + (half / count).sum(axis=1) if self.free_bias else np.zeros(features)
-        bases = [Basis(monomials.up_to(features, degree), centre, scale, origin) for degree in degrees]
-        r, projected = triangularise(
-            (bases[-1].at(self.x[rows]), self.targets(rows))
-            for rows in row_blocks(count, len(bases[-1].monomials.terms))
-        )
-        for basis in bases:
-            size = len(basis.monomials.terms)
+        full = Basis(monomials.up_to(features, degrees[-1]), centre, scale, np.zeros(features))
+        blocks = row_blocks(count, len(full.monomials.terms))
+        r, projected = triangularise((full.at(self.x[rows]), self.targets(rows)) for rows in blocks)
+        if self.free_bias:
+            # About the mean, which R's first row holds, the bias does not depend on the other weights.
+            full = replace(full, origin=centre + scale * (r[0, 1:] / r[0, 0]))
+        for degree in degrees:
+            size = monomials.count(features, degree)
+            basis = replace(full, monomials=monomials.up_to(features, degree))
             yield _solve_triangle(basis, r[:size, :size], projected[:size])
 
     def residuals(self, solution: Solution) -> Iterator[tuple[slice | Ints, Floats, Floats]]:

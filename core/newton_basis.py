@@ -1,10 +1,12 @@
 """Polynomial bases of the form w_0 = 1, w_(j+1)(x) = w_j(x) (x - node_j) / divisor_j."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg.blas import dscal, idamax
 
+from .factorisation import power_of_two_below
 from .inputs import Floats
 
 _SMALLEST_DIVISOR = 1e-308  # its reciprocal must be finite
@@ -12,8 +14,9 @@ _SMALLEST_DIVISOR = 1e-308  # its reciprocal must be finite
 
 @dataclass(frozen=True)
 class NewtonBasis:
-    """`nodes` and `divisors` apply to x / 2, whose differences cannot overflow."""
+    """`nodes` and `divisors` apply to x / unit, a power of two that keeps every product in range."""
 
+    unit: float
     nodes: Floats
     divisors: Floats
 
@@ -25,7 +28,7 @@ class NewtonBasis:
         """(degree + 1, len(x)): row j holds w_j."""
         values = np.empty((self.degree + 1, len(x)), dtype=x.dtype)
         values[0] = 1.0
-        np.subtract(0.5 * x, self.nodes[:, None], out=values[1:])
+        np.subtract(x / self.unit, self.nodes[:, None], out=values[1:])
         values[1:] /= self.divisors[:, None]
         previous = values[0]
         for row in values[1:]:
@@ -35,16 +38,11 @@ class NewtonBasis:
 
     def powers(self, weights: Floats) -> Floats:
         """The coefficients of sum(weights_j w_j) in powers of x, highest first."""
-        if self.degree == 0:
-            return weights.copy()
-        # Working in units of 2^exponent lets only the final step leave float64's range.
-        exponent = int(np.frexp(np.abs(self.divisors).max())[1])
-        nodes, divisors = np.ldexp(self.nodes, -exponent), np.ldexp(self.divisors, -exponent)
         coefficients = weights[-1:]
         for j in reversed(range(self.degree)):
-            coefficients = np.convolve(coefficients, [1.0, -nodes[j]]) / divisors[j]
+            coefficients = np.convolve(coefficients, [1.0, -self.nodes[j]]) / self.divisors[j]
             coefficients[-1] += weights[j]
-        return np.ldexp(coefficients, -(exponent + 1) * np.arange(self.degree, -1, -1))
+        return np.ldexp(coefficients, -round(math.log2(self.unit)) * np.arange(self.degree, -1, -1))
 
 
 def leja(x: Floats, training: int, max_degree: int) -> tuple[NewtonBasis, Floats]:
@@ -55,15 +53,16 @@ def leja(x: Floats, training: int, max_degree: int) -> tuple[NewtonBasis, Floats
     however x is spread. No sums are involved, so offsets and outliers cost no digits. The basis ends
     early when the distinct values of x run out.
     """
-    half = 0.5 * x
+    largest = idamax(x, training)
+    unit = power_of_two_below(x.item(largest))
+    scaled = x / unit
     values = np.empty((max_degree + 1, len(x)))
     previous = values[0]
     previous[:] = 1.0
-    largest = idamax(half, training)
     nodes, divisors = [], []
     for row in values[1:]:
-        node = half.item(largest)
-        np.subtract(half, node, row)
+        node = scaled.item(largest)
+        np.subtract(scaled, node, row)
         row *= previous
         largest = idamax(row, training)
         peak = row.item(largest)
@@ -72,12 +71,12 @@ def leja(x: Floats, training: int, max_degree: int) -> tuple[NewtonBasis, Floats
         previous = dscal(1 / peak, row)
         nodes.append(node)
         divisors.append(peak)
-    return NewtonBasis(np.array(nodes), np.array(divisors)), values[: len(nodes) + 1]
+    return NewtonBasis(unit, np.array(nodes), np.array(divisors)), values[: len(nodes) + 1]
 
 
 def unit_powers(x: Floats, training: int, degree: int) -> tuple[NewtonBasis, Floats]:
     """1, u, u^2, ..., where u runs from -1 to 1 over the training range; only 1 if that is a point."""
     low, high = x[:training].min() / 4, x[:training].max() / 4
     count = degree if high > low else 0
-    basis = NewtonBasis(np.full(count, low + high), np.full(count, high - low))
+    basis = NewtonBasis(2.0, np.full(count, low + high), np.full(count, high - low))
     return basis, basis.at(x)

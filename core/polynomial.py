@@ -44,12 +44,12 @@ class _Path:
     whitener: Floats
 
     def combine(self, values: Floats) -> Floats:
-        """Each degree's predictions, from the basis's `values` at some points."""
+        """Each degree's predictions in reduced units, from the basis's `values` at some points."""
         # An overflow carries on to the last row. It must not spoil the degrees that do not reach it.
         if math.isfinite(blas.dasum(values[-1])):
-            return self.units.restore(self.weights @ values)
+            return self.weights @ values
         finite = np.isfinite(values)
-        predictions = self.units.restore(self.weights @ np.where(finite, values, 0.0))
+        predictions = self.weights @ np.where(finite, values, 0.0)
         return np.where((self.weights != 0) @ ~finite, np.inf, predictions)
 
     def up_to(self, max_degree: int, by_degree: Floats) -> Floats:
@@ -72,7 +72,7 @@ class Polynomial:
         predictions = np.empty(len(query))
         for rows in row_blocks(len(query), self.determined_degree + 1):
             predictions[rows] = self._path.combine(self._path.basis.at(query[rows]))[-1]
-        return overflow_as_inf(predictions)
+        return overflow_as_inf(self._path.units.restore(predictions))
 
 
 @np.errstate(all="ignore")
@@ -103,7 +103,7 @@ def prediction_path(
     path, values = _fit_path(
         np.concatenate([x, as_vector(x_query, "x_query")]), y, max_degree, _as_ridge(ridge)
     )
-    return overflow_as_inf(path.up_to(max_degree, path.combine(values[:, len(x) :])))
+    return overflow_as_inf(path.up_to(max_degree, path.units.restore(path.combine(values[:, len(x) :]))))
 
 
 @np.errstate(all="ignore")
@@ -126,8 +126,10 @@ def error_curve(
     errors = np.zeros((3, path.basis.degree + 1))
     errors[:2] = _training_errors(path, values, x, y, ridge)
     for rows in row_blocks(len(query), len(values)):
-        residuals = path.combine(values[:, len(x) :][:, rows]) - actual[rows]
-        errors[2] += np.vecdot(residuals / len(query), residuals)
+        residuals = path.combine(values[:, len(x) :][:, rows])
+        residuals -= path.units.reduce(actual[rows])
+        residuals *= path.units.scale / math.sqrt(len(query))
+        errors[2] += np.vecdot(residuals, residuals)
     train, leave_one_out, test = path.up_to(max_degree, overflow_as_inf(errors).T).T
     if len(x) == 1:
         leave_one_out[:] = np.nan
@@ -186,7 +188,7 @@ def _training_errors(path: _Path, values: Floats, x: Floats, y: Floats, ridge: f
     for row in refit.nonzero()[0] if count > 1 else ():
         progress.report(1.0)
         rest, moved = _fit_path(np.append(np.delete(x, row), x[row]), np.delete(y, row), size - 1, ridge)
-        predictions = rest.up_to(size - 1, rest.combine(moved[:, -1:])[:, 0])
+        predictions = rest.units.restore(rest.up_to(size - 1, rest.combine(moved[:, -1:])[:, 0]))
         left_out += np.square(path.units.reduce(predictions) - reduced[row])
     if not ridge:
         np.minimum.accumulate(train, out=train)

@@ -48,12 +48,6 @@ class Method:
     fewest_rows: Callable[[float], int] = lambda value: 1
     linear_in_y: bool = False
 
-    def __reduce__(self) -> tuple[Callable[[str, str], "Method"], tuple[str, str]]:
-        """Pickled by name, so that a method can be part of a cache key."""
-        from . import named
-
-        return named, (self.task, self.name)
-
     def predict_path(
         self,
         x_train: ArrayLike,

@@ -177,6 +177,15 @@ def test_overflow_is_inf_and_spares_lower_degrees():
     assert np.isposinf(polynomial.error_curve(x, y * 1e300, x, y, 3).leave_one_out).all()
 
 
+@pytest.mark.parametrize("scale", [2.0**1000, 2.0**-1000])
+def test_the_units_of_x_change_no_error(scale):
+    x, y = awkward("clusters")
+    plain, scaled = (polynomial.error_curve(x * s, y, (x + 3) * s, y, 12) for s in (1, scale))
+    assert_allclose(
+        [scaled.train, scaled.test, scaled.leave_one_out], [plain.train, plain.test, plain.leave_one_out]
+    )
+
+
 def test_the_whole_range_of_float64_can_be_fitted():
     ends = np.array([-1.7e308, 0, 1.7e308])
     model = polynomial.fit(ends, ends, 2)
