@@ -10,22 +10,20 @@ from scipy.spatial import cKDTree
 from ..inputs import Floats, Ints
 from .space import EPS, norm
 
-TILE = 24  # the most queries that share one look-up in the tree
 CACHED_PAIRS = 60_000
-ROUGHNESS = 5e-7
+ROUGHNESS = 5e-7  # the most that a finder's own distances are off by, as a share of the horizon
 
 
 @dataclass(frozen=True)
 class Candidates:
     """`rows` (queries, candidates), padded with -1; no row left out is nearer than `horizon` (queries).
 
-    Where `distances` are given, they and the rows are in ascending order, right to within
-    `ROUGHNESS` times the largest.
+    Where `clearance` is positive, the rows are in order and their distances at least that far apart.
     """
 
     rows: Ints
     horizon: Floats
-    distances: Floats | None = None
+    clearance: Floats
 
 
 class Finder(Protocol):
@@ -40,10 +38,13 @@ class Tree:
         self.tree = cKDTree(train.T, leafsize=32, balanced_tree=False)
         self.power = power
 
-    def find(self, queries: Floats, count: int) -> Candidates:
+    def query(self, queries: Floats, count: int) -> tuple[Floats, Ints]:
         # Without `eps` the tree would visit every one of a mass of equally distant rows.
-        distances, rows = self.tree.query(queries.T, count, p=self.power, eps=2 * EPS)
-        return Candidates(rows, distances[:, -1], distances)
+        return self.tree.query(queries.T, count, p=self.power, eps=2 * EPS)
+
+    def find(self, queries: Floats, count: int) -> Candidates:
+        distances, rows = self.query(queries, count)
+        return Candidates(rows, distances[:, -1], _least_gap(distances))
 
 
 class Line:
@@ -52,7 +53,6 @@ class Line:
     def __init__(self, train: Floats) -> None:
         self.order = train[0].argsort()
         self.values = train[0, self.order]
-        self.fenced = np.concatenate([[-np.inf], self.values, [np.inf]])
 
     def find(self, queries: Floats, count: int) -> Candidates:
         query, values = queries[0], self.values
@@ -63,8 +63,16 @@ class Line:
         distances = sliding_window_view(values, count)[start]
         distances -= query[:, None]
         places, distances = _smallest(distances, count)
-        horizon = np.minimum(query - self.fenced[start], self.fenced[start + count + 1] - query)
-        return Candidates(self.order.take(places + start[:, None]), horizon, distances)
+        places += start[:, None]
+        # Rounding in the midpoints may have put the window one row out.
+        outside = np.minimum(
+            np.where(start > 0, query - values[start - 1], np.inf),
+            np.where(start + count < len(values), values.take(start + count, mode="clip") - query, np.inf),
+        )
+        horizon = np.minimum(distances[:, -1], outside)
+        return Candidates(
+            self.order.take(places), horizon, _least_gap(distances) - (distances[:, -1] - horizon)
+        )
 
 
 class Tiles:
@@ -73,13 +81,16 @@ class Tiles:
     A row beyond distance R of the centre is beyond R - |query - centre| of the query, in any metric.
     """
 
-    def __init__(self, train: Floats, tree: Tree) -> None:
+    def __init__(self, train: Floats, tree: Tree, queries: int) -> None:
         self.train, self.tree, self.power = train, tree, tree.power
+        # The more queries there are to a row, the more of them have the same neighbours.
+        self.most_members = int(np.clip(28 * np.sqrt(queries / train.shape[1]), 14, 64))
 
     def find(self, queries: Floats, count: int) -> Candidates:
-        if queries.shape[1] < 8 * TILE:
+        total = queries.shape[1]
+        if total < 8 * self.most_members:
             return self.tree.find(queries, count)
-        members = _tiles(queries)
+        members = _tiles(queries, self.most_members)
         points = queries.take(members, axis=1)
         centres = (points.min(axis=2) + points.max(axis=2)) / 2
         points -= centres[:, :, None]
@@ -88,26 +99,31 @@ class Tiles:
         if width is None:
             return self.tree.find(queries, count)
 
-        shared = self.tree.find(centres, width)
-        near = self.train.take(shared.rows, axis=1) - centres[:, :, None]
-        rows, distances = np.empty((queries.shape[1], count), np.intp), np.empty((queries.shape[1], count))
+        radii, shared = self.tree.query(centres, width)
+        rows, horizon, clearance = np.empty((total, count), np.intp), np.empty(total), np.empty(total)
         step = max(CACHED_PAIRS // (members.shape[1] * width), 1)
         for start in range(0, len(members), step):
             part = slice(start, start + step)
-            places, distances[members[part]] = self._nearest(points[:, part], near[:, part], count)
+            near = self.train.take(shared[part], axis=1) - centres[:, part, None]
+            places, distances = self._nearest(points[:, part], near, count)
             places += np.arange(len(places))[:, None, None] * width
-            rows[members[part]] = shared.rows[part].take(places)
-        last = distances[members, -1]
-        horizon = np.empty(len(rows))
-        horizon[members] = np.minimum(shared.horizon[:, None] - off_centre, last) * (1 - ROUGHNESS)
-        horizon[members[off_centre > 5 * last]] = 0  # measured from so far off, distances are too rough
-        return Candidates(rows, horizon, distances)
+            at = members[part]
+            rows[at], horizon[at] = shared[part].take(places), distances[:, :, -1]
+            clearance[at] = _least_gap(distances)
+
+        # A query may reach past its tile's rows, or be measured from so far off that distances are rough.
+        reach = horizon[members]
+        alone = members[(reach + off_centre > radii[:, -1:]) | (off_centre > 5 * reach)]
+        own = self.tree.find(queries[:, alone], count)
+        horizon *= 1 - ROUGHNESS
+        rows[alone], horizon[alone], clearance[alone] = own.rows, own.horizon, own.clearance
+        return Candidates(rows, horizon, clearance)
 
     def _width(self, centres: Floats, radii: Floats, count: int) -> int | None:
         """How many rows serve most tiles, by a trial on a few; None if sharing would not pay."""
-        trial = slice(3, None, len(radii) // 8 | 1)  # an odd stride, or all would be corner tiles
+        trial = slice(1, None, len(radii) // 6 | 1)  # an odd stride, or all would be corner tiles
         most = min(3 * count + 96, self.train.shape[1])
-        distances, _ = self.tree.tree.query(centres[:, trial].T, most, p=self.power)
+        distances, _ = self.tree.query(centres[:, trial], most)
         needed = np.median((distances <= (distances[:, count - 1] + radii[trial])[:, None]).sum(axis=1))
         return None if needed == most < self.train.shape[1] else min(int(1.1 * needed) + 12, most)
 
@@ -116,17 +132,20 @@ class Tiles:
         if self.power != 2:
             gaps = near[:, :, None, :] - points[:, :, :, None]
             return _smallest(norm(np.abs(gaps, out=gaps), self.power), count)
-        # |x - q|^2 is the product of (q, 1, |q|^2) and (-2 x, |x|^2, 1).
-        left = np.stack([*points, np.ones(points.shape[1:]), (points**2).sum(axis=0)], axis=2)
-        right = np.stack([*(-2 * near), (near**2).sum(axis=0), np.ones(near.shape[1:])], axis=1)
-        places, squares = _smallest(left @ right, count)
+        # |x - q|^2 is the product of (-2 q, 1, |q|^2) and (x, |x|^2, 1).
+        features, tiles, members = points.shape
+        left, right = np.ones((features + 2, tiles, members)), np.ones((features + 2, *near.shape[1:]))
+        left[:-2], right[:-2] = -2 * points, near
+        np.einsum("i...,i...->...", points, points, out=left[-1])
+        np.einsum("i...,i...->...", near, near, out=right[-2])
+        places, squares = _smallest(left.transpose(1, 2, 0) @ right.swapaxes(0, 1), count)
         return places, np.sqrt(squares, out=squares)
 
 
-def _tiles(points: Floats) -> Ints:
-    """Point numbers (tiles, at most TILE), by halving each group across its widest side. A few repeat."""
+def _tiles(points: Floats, most: int) -> Ints:
+    """Point numbers (tiles, at most `most`), by halving each group across its widest side. A few repeat."""
     total = points.shape[1]
-    halvings = ((total - 1) // TILE).bit_length()
+    halvings = ((total - 1) // most).bit_length()
     slots = -(-total >> halvings) << halvings
     members = (np.arange(slots) * total // slots)[None]
     for _ in range(halvings):
@@ -148,5 +167,16 @@ def _smallest(values: Floats, count: int) -> tuple[Ints, Floats]:
     keys &= (2**63 - 1) - mask
     keys |= np.arange(values.shape[-1])
     keys.sort()
-    places = keys[..., :count] & mask
-    return places, (keys[..., :count] - places).view(np.float64)
+    least = np.ascontiguousarray(keys[..., :count])
+    places = least & mask
+    least -= places
+    return places, least.view(np.float64)
+
+
+def _least_gap(ascending: Floats) -> Floats:
+    """`np.diff(ascending).min(axis=-1)`, in long strides rather than one short row at a time."""
+    count, flat = ascending.shape[-1], ascending.ravel()
+    gaps = np.empty_like(flat)
+    np.subtract(flat[1:], flat[:-1], out=gaps[:-1])
+    gaps[count - 1 :: count] = np.inf
+    return np.minimum.reduceat(gaps, np.arange(0, len(gaps), count)).reshape(ascending.shape[:-1])

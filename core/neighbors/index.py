@@ -40,7 +40,7 @@ class Index:
         elif features > 3 and by_scan < by_tree:
             self.finder, self.order = Scan(train, space.power, self.count), duplicates.hashes(query).argsort()
         else:
-            self.finder = Tiles(train, self.tree) if features <= 3 else self.tree
+            self.finder = Tiles(train, self.tree, query.shape[1]) if features <= 3 else self.tree
             self.order = cKDTree(query.T, leafsize=64, balanced_tree=False, compact_nodes=False).indices
 
     @cached_property
@@ -66,7 +66,8 @@ class Index:
     def _find(self, finder: Finder, queries: Ints, count: int) -> Candidates:
         total = len(self.rows)
         if count >= total:
-            return Candidates(np.tile(np.arange(total), (len(queries), 1)), np.full(len(queries), np.inf))
+            rows = np.tile(np.arange(total), (len(queries), 1))
+            return Candidates(rows, np.full(len(rows), np.inf), np.zeros(len(rows)))
         return finder.find(self.sketch.query.take(queries, axis=1), count)
 
     def _settle(self, queries: Ints, found: Candidates, count: int, result: Ranked, places: Ints) -> Bools:
@@ -91,13 +92,9 @@ class Index:
 
     def _free_of_ties(self, queries: Ints, found: Candidates) -> Bools:
         """Where the sketched distances are so far apart that the finder's order stands."""
-        if found.distances is None:
-            return np.zeros(len(queries), bool)
-        distances = found.distances
-        doubt = 4 * self.sketch.error[queries] + 2 * ROUGHNESS * distances[:, -1]
-        least_gap = np.diff(distances[:, : self.k + 1], axis=1).min(axis=1)
+        doubt = 4 * self.sketch.error[queries] + 2 * ROUGHNESS * found.horizon
         unclipped = doubt < 1e-20 * EDGE
-        return (np.minimum(least_gap, found.horizon - distances[:, self.k - 1]) > doubt) & unclipped
+        return (found.clearance > doubt) & unclipped
 
     def _rank(self, queries: Ints, found: Ints, horizon: Floats, count: int) -> tuple[Ranked, Bools]:
         """The candidates in order, and where no other row can belong among the first k."""

@@ -85,4 +85,4 @@ def _padded(hits: Ints, rows: int, horizon: Floats, count: int) -> Candidates:
         found, counts = found[~crowded.repeat(counts)], counts * ~crowded
     padded = np.full((len(horizon), max(counts.max(), count)), -1)
     padded[np.arange(padded.shape[1]) < counts[:, None]] = found
-    return Candidates(padded, horizon * ~crowded)
+    return Candidates(padded, horizon * ~crowded, np.zeros(len(horizon)))

@@ -128,7 +128,7 @@ def test_no_row_inside_a_finders_horizon_is_left_out(metric, count):
     rng, power = np.random.default_rng(2), POWERS[metric]
     for features, build in (
         (1, finders.Line),
-        (2, lambda train: finders.Tiles(train, finders.Tree(train, power))),
+        (2, lambda train: finders.Tiles(train, finders.Tree(train, power), 1500)),
         (9, lambda train: Scan(train, power, count)),
     ):
         x, queries = rng.normal(30, 1, (2, 1500, features))
