@@ -8,15 +8,16 @@ import pyarrow.compute as pc
 
 from ..errors import InputError
 from .grid import Grid, Indices, Mask, flags, matches, offsets
-from .head import NUMBER, WORD, Head, Row
-from .limits import check_shape
+from .head import HEAD_CELLS, NUMBER, WORD, Head, Row
+from .limits import check_cells, check_shape
 from .notes import Notes, count, show
-from .numerals import ANY_NUMBER
+from .numerals import ANY_NUMBER, SYMBOL
 
 FOOTER_ROWS = 12
 TOTAL = re.compile(r"((grand |sub)?totals?|totale|summe|gesamt|sum|average)( ?:| \(.*\))?", re.IGNORECASE)
 RULE = r"[-=+:|]{3,}"
-BRACKETED = re.compile(r"\(.*\)|\[.*\]")
+RULED_ROW = re.compile(r" *+(?:[-=+:|]{3,}+ ?)++")
+UNIT_CELL = re.compile(rf"\(.*\)|\[.*\]|{SYMBOL}")
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def find_body(grid: Grid, head: Head, names: list[str] | None, separator: str | 
             dropped[indices] = True
         return rows[~dropped[rows]]
 
-    check_shape(0, max(head.extent, len(names or ())) - _margin(head))
+    check_shape(0, max(head.extent, len(names or ())) - head.margin)
     rows = drop(_comments(grid, head, rows), "a comment or a ruled line", False)
     if names is not None:
         units = [row.index for row in _unit_rows(head) if not dropped[row.index]]
@@ -51,54 +52,47 @@ def find_body(grid: Grid, head: Head, names: list[str] | None, separator: str | 
     rows = drop(_footer(grid, head, rows), "a total or a remark below the table", True)
     if not len(rows):
         raise InputError(
-            "The table has column names but no rows of data. If its one row is data, set the header option to no."
+            "The table has column names but no rows of data. If they are data, turn the header option off."
         )
     allowed = max(head.width, head.rows[0].width if names is not None else 0)
     extents = grid.extents[rows]
     width = max(int(extents[grid.widths[rows] <= allowed].max(initial=1)), len(names or ()))
-    if width - _margin(head) == 1:
+    if width - head.margin == 1:
         rows = _with_gaps(grid, rows, start, dropped, notes)
     else:
         _tell_blanks(grid, rows, notes)
-    check_shape(len(rows), width - _margin(head))
+    check_shape(len(rows), width - head.margin)
+    check_cells(len(rows), width)
     _tell_long_cells(grid, rows, notes)
     return Body(rows, width, _garbled(grid, rows, width, separator, notes))
 
 
-def _margin(head: Head) -> int:
-    """The number of empty columns to the left of the table."""
-    return min(len(row.kinds) - len(row.kinds.lstrip()) for row in head.plain)
-
-
 def _comments(grid: Grid, head: Head, rows: Indices) -> Indices:
     """Lines that start like a comment or a rule, and do not fit the table."""
-    suspects = rows if 0 in head.numeric else rows[grid.widths[rows] != head.width]
-    suspects = suspects[~grid.quoted[grid.starts[suspects]]]
-    initials = np.frombuffer(grid.cells.buffers()[2], np.uint8).take(
-        offsets(grid.cells)[grid.starts[suspects]], mode="clip"
-    )
-    suspects = suspects[np.isin(initials, list(b"#%/`")) | (grid.widths[suspects] != head.width)]
-    first = grid.column(0, suspects)
-    found = matches(first, r"(?s:(?:#|%|//)(?:[ \t].*)?|##+[^#].*|#[a-z].*|```.*)")
-    misfit = grid.widths[suspects] != head.width
-    found[misfit] |= matches(first.filter(misfit), rf"#.*|{RULE}")
-    ruled = [
-        row.index for row in head.rows[1:2] if re.fullmatch(f"(?:{RULE} ?)++", " ".join(row.cells).strip())
-    ]
-    return np.union1d(suspects[found], np.intersect1d(ruled, rows[:1]) if head.extent > 1 else []).astype(
-        np.intp
-    )
+    firsts = grid.starts[rows]
+    text = np.frombuffer(grid.cells.buffers()[2], np.uint8)
+    initials = text.take(offsets(grid.cells)[firsts], mode="clip")
+    misfit = grid.widths[rows] != head.width
+    suspect = (np.isin(initials, list(b"#%/`")) | misfit) & ~grid.quoted[firsts]
+    first = grid.column(0, rows[suspect])
+    found = matches(first, "```") | misfit[suspect] & matches(first, rf"#.*|(?:%|//)(?:[ \t].*)?|{RULE}")
+    if 0 in head.numeric:
+        found |= matches(first, r"(?:#|%|//)(?:[ \t].*)?|##+[^#].*|#[a-z].*")
+    comments = rows[suspect][found]
+    if head.extent > 1 and len(head.rows) > 1 and RULED_ROW.fullmatch(" ".join(head.rows[1].cells)):
+        return np.union1d(comments, [head.rows[1].index])
+    return comments
 
 
 def _unit_rows(head: Head) -> list[Row]:
-    """Rows right below the header that have words in place of all the numbers."""
+    """Rows right below the header that have words, and no number, where the numbers should be."""
     units = []
     for row in head.rows[1 : min(3, len(head.rows) - 1)]:
         if not head.names_numbers(row) or NUMBER in row.kinds or row.cells == head.rows[0].cells:
             break
-        words = [row.cell(column) for column in head.numeric if row.kinds_in([column]) == WORD]
+        # With one column of numbers, a word there may as well be a slip in a row of data.
         alone = row.filled == 1 and head.extent > 1
-        if not (len(words) > 1 or alone or BRACKETED.fullmatch(words[0])):
+        if not (len(head.numeric) > 1 or alone or UNIT_CELL.fullmatch(row.cell(head.numeric[0]))):
             break
         units.append(row)
     return units
@@ -122,12 +116,14 @@ def _repeats(grid: Grid, header: Row, rows: Indices) -> Indices:
 
 def _footer(grid: Grid, head: Head, rows: Indices) -> list[int]:
     """The last rows, if they are totals or lone remarks."""
-    if head.extent - _margin(head) == 1:
+    if head.extent - head.margin == 1:
         return []
     footer: list[int] = []
     remarks: list[int] = []
     for place in range(len(rows) - 1, max(len(rows) - 1 - FOOTER_ROWS, 0), -1):
         index = int(rows[place])
+        if grid.extents[index] > min(head.width, HEAD_CELLS):
+            break
         filled = [(column, cell) for column, cell in enumerate(grid.row(index)) if cell]
         column, label = filled[0]
         totals = [(column, cell) for column, cell in filled if TOTAL.fullmatch(cell)]
@@ -137,7 +133,7 @@ def _footer(grid: Grid, head: Head, rows: Indices) -> list[int]:
             and not flags(pc.equal(grid.column(totals[0][0], rows[:place]), totals[0][1])).any()
         ):
             footer, remarks = [*footer, *remarks, index], []
-        elif len(filled) == 1 and column == _margin(head) and re.search(r"[^\W\d]{4}", label):
+        elif len(filled) == 1 and column == head.margin and re.search(r"[^\W\d]{4}", label):
             remarks.append(index)
             apart = not grid.extents[index - 1]
             if apart or grid.widths[index] == 1 < head.width or (column in head.numeric and " " in label):
@@ -167,7 +163,8 @@ def _tell_blanks(grid: Grid, rows: Indices, notes: Notes) -> None:
     blank = rows[0] + np.flatnonzero(grid.extents[rows[0] : rows[-1]] == 0)
     if len(blank):
         notes.tell(
-            f"Skipped {count(len(blank), 'empty row')} within the table, first on line {grid.lines[blank[0]] + 1:,}.",
+            f"Skipped {count(len(blank), 'empty row')} within the table, "
+            f"first on line {grid.lines[blank[0]] + 1:,}.",
             warning=bool((grid.widths[blank] > 1).any()),
         )
 
@@ -193,6 +190,8 @@ def _garbled(grid: Grid, rows: Indices, width: int, separator: str | None, notes
         notes.warn(
             f"Row {places[0] + 1:,} has only {grid.widths[rows[places[0]]]:,} of {width:,} values, "
             f"so its last columns are read as missing{more}."
+            + " Check the separator."
+            * (5 * len(places) > len(rows))
         )
     if len(places := np.flatnonzero(garbled)):
         row = rows[places[0]]

@@ -43,7 +43,7 @@ def read_column(name: str, cells: pa.StringArray, mark: str, notes: Notes) -> ND
     if len(words) and not _are_slips(words, numbers.values[good]):
         if found >= len(words) or numbers.mixed_units:
             notes.tell(
-                f"Column {show(name)} is read as text, for {len(words):,} of its {found + len(words):,} values "
+                f"Column {show(name)} is read as text: {len(words):,} of its {found + len(words):,} values "
                 f"are not plain numbers, such as {show(words[0].as_py())} in row "
                 f"{unread[~missing & ~failed][0] + 1:,}.",
                 warning=found >= 4 * len(words) or len(words.unique()) <= FEW_VALUES or numbers.mixed_units,

@@ -4,16 +4,19 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
+import pyarrow as pa
 
 from .columns import NOT_A_WORD
-from .grid import Grid, matches
-from .numerals import ANY_NUMBER
-from .text import SAMPLE_LINES
+from .grid import Grid, matches, offsets
+from .numerals import ANY_NUMBER, narrow_digits
+from .text import MAX_COMMENTS, SAMPLE_LINES
 
 HEAD_CELLS = 20_000
 COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]|[0-9A-Fa-f]{6}$)|%(?!\w)|//|```|sep=.?$")
+WHOLE = re.compile(r"-?\d{1,9}")
 EMPTY, GAP, NUMBER, WORD = " ?1a"
 
 
@@ -77,6 +80,11 @@ class Head:
         return max(len(row.cells) for row in self.typical)
 
     @cached_property
+    def margin(self) -> int:
+        """The number of empty columns to the left of the table."""
+        return min(len(row.kinds) - len(row.kinds.lstrip(EMPTY)) for row in self.plain)
+
+    @cached_property
     def numeric(self) -> list[int]:
         """The columns that hold mostly numbers."""
         columns = map("".join, zip(*(row.kinds.ljust(self.extent) for row in self.typical), strict=True))
@@ -91,42 +99,31 @@ class Head:
 
 
 def head_of(grid: Grid) -> Head:
-    indices = np.flatnonzero(grid.extents)[: 12 * SAMPLE_LINES]
-    rows: list[Row] = []
-    plain = cells_seen = 0
-    for batch in np.array_split(indices, range(SAMPLE_LINES, len(indices), SAMPLE_LINES)):
-        batch = batch[cells_seen + np.cumsum(grid.extents[batch]) - grid.extents[batch] < HEAD_CELLS]
-        if plain > SAMPLE_LINES / 2 or not len(batch):
-            break
-        places = np.concatenate([grid.starts[i] + np.arange(min(grid.extents[i], HEAD_CELLS)) for i in batch])
-        cells = grid.cells.take(places)
-        codes = np.select(
-            [
-                ~grid.filled[places],
-                matches(cells, ANY_NUMBER),
-                matches(cells, NOT_A_WORD.pattern),
-            ],
-            [ord(EMPTY), ord(NUMBER), ord(GAP)],
-            ord(WORD),
-        )
-        texts, kinds, quoted = (
-            cells.to_pylist(),
-            codes.astype(np.uint8).tobytes().decode(),
-            grid.quoted[places].tolist(),
-        )
-        start = 0
-        for index in batch.tolist():
-            part = slice(start, start := start + min(int(grid.extents[index]), HEAD_CELLS))
-            rows.append(
-                Row(
-                    index,
-                    int(grid.lines[index]),
-                    int(grid.widths[index]),
-                    texts[part],
-                    kinds[part],
-                    quoted[part],
-                )
+    indices = np.flatnonzero(grid.extents)[: SAMPLE_LINES + MAX_COMMENTS]
+    firsts = grid.cells.take(grid.starts[indices]).to_pylist()
+    comments = next((at for at, cell in enumerate(firsts) if not COMMENT.match(cell)), 0)
+    indices = indices[: comments + SAMPLE_LINES]
+    sizes = np.minimum(grid.extents[indices], HEAD_CELLS)
+    bounds = np.concatenate(([0], np.cumsum(sizes)))
+    bounds = bounds[: bounds.searchsorted(HEAD_CELLS) + 1]
+    indices, sizes = indices[: len(bounds) - 1], np.diff(bounds)
+    places = np.repeat(grid.starts[indices] - bounds[:-1], sizes) + np.arange(bounds[-1])
+    cells = grid.cells.take(places)
+    texts, kinds, quoted = cells.to_pylist(), _kinds(cells), grid.quoted[places].tolist()
+    parts = (slice(*span) for span in pairwise(bounds.tolist()))
+    return Head(
+        [
+            Row(
+                index, int(grid.lines[index]), int(grid.widths[index]), texts[part], kinds[part], quoted[part]
             )
-            plain += not rows[-1].commented
-        cells_seen += len(places)
-    return Head(rows)
+            for index, part in zip(indices.tolist(), parts, strict=True)
+        ]
+    )
+
+
+def _kinds(cells: pa.StringArray) -> str:
+    cells = narrow_digits(cells)
+    tests = [np.diff(offsets(cells)) == 0, matches(cells, ANY_NUMBER), matches(cells, NOT_A_WORD.pattern)]
+    return (
+        np.select(tests, [ord(EMPTY), ord(NUMBER), ord(GAP)], ord(WORD)).astype(np.uint8).tobytes().decode()
+    )

@@ -7,7 +7,7 @@ MAX_ROWS = 1_000_000
 MAX_FEATURES = 500
 MAX_COLUMNS = MAX_FEATURES + 2  # a target and an id
 MAX_LINES = 4 * MAX_ROWS  # blank lines and line breaks within cells make more lines than rows
-MAX_CELLS = MAX_BYTES // 2  # what a file of one-character cells holds
+MAX_CELLS = MAX_BYTES  # each cell of a complete row takes a byte or more
 
 
 def check_bytes(size: int, what: str = "The file") -> None:
@@ -32,6 +32,10 @@ def check_shape(rows: int, columns: int) -> None:
             f"The table has {columns:,} columns or more, and the limit is {MAX_FEATURES} features, "
             "a target and an id. Keep fewer columns."
         )
+
+
+def check_cells(rows: int, columns: int) -> None:
+    """Short rows are filled up with missing values, so a small file can stand for a huge table."""
     if rows * columns > MAX_CELLS:
         raise InputError(
             f"The table has {rows:,} rows of {columns:,} cells, and the limit is {MAX_CELLS:,} cells. "

@@ -12,16 +12,19 @@ import pyarrow.compute as pc
 
 from .. import progress
 from ..errors import InputError
-from . import formats, numerals, text
+from . import formats, text
 from .body import find_body
 from .columns import read_column
+from .decimal_mark import choose_marks, evidence
 from .grid import Grid, Mapper
 from .head import Head, head_of
-from .header import find_start, has_header, header_cells, unique_names
+from .header import has_header
 from .limits import MAX_BYTES, check_bytes, check_shape
+from .names import header_cells, unique_names
 from .notes import Notes, count
 from .separator import choose_separator, delimiter_for
 from .split import split
+from .start import find_start
 from .table import ENCODINGS, SEPARATORS, Dialect, Table
 from .workbook import read_sheet
 
@@ -160,8 +163,8 @@ def _frame(
     if dialect.decimal:
         marks = dict.fromkeys(columns, dialect.decimal)
     else:
-        found = dict(zip(columns, each(numerals.evidence, columns.values()), strict=True))
-        marks = numerals.choose_marks(found, dialect.separator, notes)
+        found = dict(zip(columns, each(evidence, columns.values()), strict=True))
+        marks = choose_marks(found, dialect.separator, notes)
         if set(marks.values()) == {","}:
             notes.tell("The decimal mark is the comma.")
     own_notes = {name: Notes() for name in columns}

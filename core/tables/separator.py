@@ -14,6 +14,7 @@ from .table import SEPARATORS
 # Of two that cut equally well, the one that is rarer within values is the separator.
 PREFERENCE = ("tab", "semicolon", "bar", "comma", "spaces")
 DECLARED = re.compile(rb'"?sep=([,;\t|])"?[,;\t]*\n', re.IGNORECASE)
+QUOTED_LINES = re.compile(rb'"[^\n,;]++[,;][^\n]*"\n"[-\d.]++[,;][^\n]*"\n')
 # What a cell looks like when it is really several.
 UNCUT = re.compile(r'[\t;|]|,(?! )|\d, +[-\d]|^[-+\d.,?]+(?: +[-+\d.,?]+)+$|[\d?] {2,}[-\d]|" +[-\d"]|\d +"')
 
@@ -33,6 +34,10 @@ def choose_separator(sample: bytes, notes: Notes) -> str:
         if head.rows and head.width > 1 and not _cuts_labels(name, head, sample)
     }
     if not scores:
+        if QUOTED_LINES.match(sample):
+            notes.warn(
+                "Whole lines are in quotes, so each is one value. If they are rows, remove the quotes."
+            )
         return "none"
     best = max(scores, key=scores.__getitem__)
     if best == "comma" and "spaces" in scores and _may_be_decimal_commas(heads["spaces"]):

@@ -11,9 +11,10 @@ from .limits import MAX_LINES, check_lines
 
 SAMPLE_LINES = 200
 SAMPLE_BYTES = 2**18
-LEADING_COMMENTS = re.compile(rb"(?:(?:[#%][^\n]*+)?\n){0,2000}+")
+MAX_COMMENTS = 2000
+LEADING_COMMENTS = re.compile(rb"(?:(?:[#%%][^\n]*+)?\n){0,%d}+" % MAX_COMMENTS)
 CONTROLS = bytes([*range(9), *range(14, 32)])
-NOT_TEXT = "This file is not text in {}. If it is a table, choose its encoding, or save it as CSV in UTF-8 or as xlsx."
+NOT_TEXT = "This file is not text in {}. Choose its encoding, or save it as CSV in UTF-8 or as xlsx."
 
 
 def decode(content: bytes, encoding: str | None) -> tuple[str, str]:

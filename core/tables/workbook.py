@@ -16,6 +16,7 @@ import pyarrow.compute as pc
 
 from ..errors import InputError
 from . import formats, numerals
+from .decimal_mark import choose_marks, evidence
 from .grid import Grid, characters, matches, tidy
 from .limits import MAX_BYTES, MAX_FEATURES, MAX_ROWS, check_bytes
 from .notes import Notes, show
@@ -25,7 +26,7 @@ MAX_SPAN = 5_000_000  # several times the cells that fit in the largest workbook
 FAULTS = {
     "empty": "The sheet is empty. Choose another sheet.",
     "password": "The workbook has a password. Save a copy without one.",
-    "damaged": "This file is a damaged workbook, or another kind of Office document. Save the table as CSV or xlsx.",
+    "damaged": f"This file is a damaged workbook, or another kind of Office document. {formats.CONVERT}",
     "too large": (
         f"The sheet is too large once unpacked: the limits are {MAX_BYTES >> 20} MB, {MAX_ROWS:,} rows, "
         f"{MAX_FEATURES} features and {MAX_SPAN:,} cells up to the farthest one. "
@@ -54,8 +55,8 @@ def read_sheet(content: bytes, wanted: str | None, decimal: str | None, notes: N
     words = pa.array(reply["words"], pa.string())
     words = tidy(words, ascii_only=characters(words).isascii())
     if decimal is None:
-        found = numerals.evidence(words.filter(matches(words, numerals.ANY_NUMBER)))
-        decimal = numerals.choose_marks({"": found}, None, notes)[""]
+        found = evidence(words.filter(matches(words, numerals.ANY_NUMBER)))
+        decimal = choose_marks({"": found}, None, notes)[""]
     numbers = pa.array(reply["numbers"], pa.float64()).cast(pa.string())
     if decimal == ",":
         numbers = pc.replace_substring(numbers, ".", ",")

@@ -80,6 +80,9 @@ def test_every_spelling_of_one_table_reads_the_same_without_a_warning(text):
         ("?,1\n2,3\n4,5\n", unnamed([None, 2, 4], [1, 3, 5])),
         ("1,2,3\n4,5,6\n", unnamed([1, 4], [2, 5], [3, 6])),
         ("0\n1\n1\n\n\n", unnamed([0, 1, 1])),
+        ("０\n1\n", unnamed([0, 1])),
+        ("```\ncat\ndog\ncat\n```\n", unnamed(["cat", "dog", "cat"])),
+        ("cat\t\ndog\t1\ncat\t2\n", unnamed(["cat", "dog", "cat"], [None, 1, 2])),
         ("y\n0\n1\n", {"y": [0, 1]}),
         ("cat\ndog\ncat\n", unnamed(["cat", "dog", "cat"])),
         ("Iris setosa\nIris nana\nIris setosa\n", unnamed(["Iris setosa", "Iris nana", "Iris setosa"])),
@@ -178,10 +181,16 @@ SQUARES = {"x": list(range(20)), "y": [row * row for row in range(20)]}
             "header",
         ),
         ("0,1,2\n.5,.1,7\n.2,.3,9\n", {"0": [0.5, 0.2], "1": [0.1, 0.3], "2": [7, 9]}, "header"),
+        ("about 5\n1\n2\n", {"about 5": [1, 2]}, "header"),
+        ("x,y\n,$\n" + ROWS, XY, "units"),
+        ("x\n$\n1\n2\n", {"x": [1, 2]}, "units"),
+        ("land,2019\nPeru,1.5\n", unnamed(["land", "Peru"], [2019, 1.5]), "header"),
+        ('"x,y"\n"1.5,2.5"\n', {"x,y": ["1.5,2.5"]}, "Whole lines"),
+        ('x\n1.234\n2.345\n"1,5"\n', {"x": [1234, 2345, 1.5]}, "marking thousands"),
         ("pet\ncat\ndog\n", {"pet": ["cat", "dog"]}, "header"),
         ("x\n1,5\n2,5\n", {"x": [1.5, 2.5]}, "one number"),
         ("1,5\n2,5\n", unnamed([1, 2], [5, 5]), "several numbers"),
-        ("x\ty\n1.234\t1\n950\t2\n", {"x": [1.234, 950], "y": [1, 2]}, "thousands"),
+        ("x\ty\n1.234\t1\n950\t2\n", {"x": [1.234, 950], "y": [1, 2]}, "marking decimals"),
         ("x;y\n1.5;2,5\n", {"x": [1.5], "y": [2.5]}, "decimal commas"),
     ],
 )
@@ -275,6 +284,20 @@ def test_refusals_name_their_cause(data, options, message):
 def test_tables_past_a_limit_are_refused(line, copies, message):
     with pytest.raises(InputError, match=message):
         tables.read_table(line * copies)
+
+
+def test_short_rows_cannot_inflate_a_small_file():
+    with pytest.raises(InputError, match=r"limit is .* cells"):
+        tables.read_table((b"1," * 499 + b"1\n") * 300 + b"1\n" * 500_000)
+
+
+def test_blocks_and_threads_keep_rows_in_order():
+    rows = 60_000
+    frame = pd.DataFrame({"n": np.arange(rows) / 7, "t": [f'row {row},\n"so"' for row in range(rows)]})
+    frame.loc[rows - 3, "n"] = np.nan
+    table = read(frame.to_csv(index=False, sep=";", decimal=",", na_rep="oops", lineterminator="\r\n"))
+    pd.testing.assert_frame_equal(table.frame, frame, check_exact=True)
+    assert 'Row 59,998, column "n": "oops"' in table.warnings[-1]
 
 
 @pytest.mark.parametrize("shape", [(tables.MAX_ROWS, 1), (3, tables.MAX_FEATURES + 2)])

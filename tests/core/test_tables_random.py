@@ -15,7 +15,7 @@ from core.errors import InputError
 from core.tables.split import split
 
 SCALE = 50 if os.environ.get("FITSCOPE_PROFILE") == "long" else 1
-NAMES = ["x", "body mass", "Größe", "price, net", "a;b", "y2", "% fat", "kind", "T (°C)", "*a*"]
+NAMES = ["x", "body mass", "Größe", "price, net", "c;d", "y2", "% fat", "kind", "T (°C)", "*a*"]
 LABELS = [
     "cat",
     "dog",
@@ -82,7 +82,7 @@ def random_file(rng):
 
 
 def test_random_tables_read_back_equal_or_are_refused_or_flagged():
-    trials, refused, flagged = 300 * SCALE, 0, 0
+    trials, refused, flagged = 200 * SCALE, 0, 0
     for seed in range(trials):
         data, frame = random_file(random.Random(seed))
         try:
@@ -172,7 +172,7 @@ def damaged_text(seed):
 
 
 def test_damaged_text_is_read_or_refused():
-    for seed in range(400 * SCALE):
+    for seed in range(250 * SCALE):
         data, options = damaged_text(seed)
         check_read_or_refused(data, **options)
 

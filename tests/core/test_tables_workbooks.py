@@ -61,7 +61,7 @@ def test_the_first_sheet_with_a_table_is_read_unless_another_is_chosen():
     table = tables.read_table(data)
     assert (table.sheets, table.dialect.sheet, list(table.frame)) == (("About", "A", "B"), "A", ["x", "y"])
     assert tables.read_table(data, sheet="B").frame["z"].fillna(-1).tolist() == [3, -1, 4]
-    with pytest.raises(InputError, match='no sheet named "C".*"About", "A", "B"'):
+    with pytest.raises(InputError, match=r'no sheet named "C".*"About", "A", "B"'):
         tables.read_table(data, sheet="C")
 
 
