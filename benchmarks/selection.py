@@ -96,15 +96,15 @@ def learning_case(rows: int) -> Case:
         "shuffle": True,
         "random_state": 0,
     }
+
+    def peer(jobs: int) -> Floats:
+        return learning_curve(KNeighborsClassifier(7), x, y, n_jobs=jobs, **options)[2]
+
     return Case(
         "learning curve, k = 7",
         f"{rows:,} x 6",
         ours,
-        {
-            "`learning_curve`, 2 jobs": lambda: learning_curve(
-                KNeighborsClassifier(7), x, y, n_jobs=2, **options
-            )[2]
-        },
+        {"`learning_curve`": partial(peer, 1), "`learning_curve`, 2 jobs": partial(peer, 2)},
         # The subsets are random, so only the last, which is every row, is the same.
         lambda curve, scores: assert_allclose(curve.validation[-1], 1 - scores[-1].mean()),
         2,

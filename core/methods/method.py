@@ -101,10 +101,11 @@ class Method:
 def with_gaps(x: ArrayLike, name: str, features: int | None = None) -> Floats:
     """`as_matrix`, except that NaN is allowed."""
     try:
-        gaps = np.isnan(x)
+        raw = np.asarray(x)
+        gaps = raw != raw  # unlike isnan, this takes columns of mixed types
     except (TypeError, ValueError):
         return as_matrix(x, name, features=features)
     if not gaps.any():
         return as_matrix(x, name, features=features)
-    matrix = as_matrix(np.where(gaps, 0.0, x), name, features=features)
+    matrix = as_matrix(np.where(gaps, 0.0, raw), name, features=features)
     return np.where(gaps.reshape(matrix.shape), np.nan, matrix)

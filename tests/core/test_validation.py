@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.dummy import DummyClassifier, DummyRegressor
@@ -93,6 +94,12 @@ def test_changing_the_test_rows_changes_no_choice(method):
     model = peer(method, first.value, "standard").fit(x, y)
     if not (method.task == "classification" and method.setting == "k" and first.value % 2 == 0):
         assert first.test == pytest.approx(loss(method, model, x_test, y_test), rel=1e-5)
+
+
+def test_a_frame_with_gaps_and_mixed_columns_is_read_as_numbers():
+    frame = pd.DataFrame({"size": [1, np.nan, 5], "flag": [True, False, True]})
+    path = methods.named("regression", "knn").predict_path(frame, [10, 20, 30], frame, [1])
+    assert_array_equal(path, [[10, 20, 30]])
 
 
 def scripted(errors):
