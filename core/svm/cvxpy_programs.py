@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import SolveError
+from ..inputs import Floats
 from .limits import Deadline
 from .linear_program import LinearProgram
 from .program import Iterate
@@ -21,45 +22,53 @@ def primal(program: LinearProgram, size: float, deadline: Deadline) -> Iterate:
     """
     import cvxpy as cp
 
-    units = _units(program, size)
+    units, shrink, rows = _scaled(program, size)
     v, b = cp.Variable(len(units)), cp.Variable()  # w = units * v
-    margins = (program.target[:, None] * program.points * units) @ v + program.target * b
-    objective = cp.sum_squares(cp.multiply(units / np.sqrt(size), v)) / 2
+    margins = rows @ v + (program.target * shrink) * b
+    objective = cp.sum_squares(cp.multiply(units / np.sqrt(2 * size), v))
     if np.isfinite(program.upper[0]):
-        slack = cp.Variable(len(program.target), nonneg=True)
-        margins, objective = margins + slack, objective + _bounds(program, size) @ slack
-    constraint = margins >= 1
+        slack = cp.Variable(len(rows), nonneg=True)
+        margins, objective = margins + slack, objective + _bounds(program, size, shrink) @ slack
+    constraint = margins >= shrink
     _solve(cp.Problem(cp.Minimize(objective), [constraint]), deadline)
-    return program.at(program.target * constraint.dual_value * size, units * v.value, np.asarray(b.value).item())
+    alpha = size * shrink * constraint.dual_value
+    return program.at(program.target * alpha, units * v.value, np.asarray(b.value).item())
 
 
 def dual(program: LinearProgram, size: float, deadline: Deadline) -> Iterate:
     """max sum alpha - 1/2 |sum alpha_i y_i x_i|^2, subject to 0 <= alpha_i <= C_i and sum alpha_i y_i = 0.
 
-    Naming the sum w avoids a rows x rows matrix. b is the multiplier of the last constraint.
+    Naming the sum avoids a rows x rows matrix. The multipliers of the two equations are w and b.
     """
     import cvxpy as cp
 
-    units = _units(program, size)
-    a, v = cp.Variable(len(program.target), nonneg=True), cp.Variable(len(units))  # alpha = size * a
-    balance = program.target @ a == 0
-    weights = units**2 / size
-    constraints = [balance, (program.target * (program.points * units).T) @ a == cp.multiply(weights, v)]
+    units, shrink, rows = _scaled(program, size)
+    a, v = cp.Variable(len(rows)), cp.Variable(len(units))  # alpha = size * shrink * a; w = sqrt(2 size) v
+    named = rows.T @ a == cp.multiply(units * np.sqrt(2 / size), v)
+    balanced = (program.target * shrink) @ a == 0
+    constraints = [named, balanced, a >= 0]
     if np.isfinite(program.upper[0]):
-        constraints.append(a <= _bounds(program, size))
-    objective = cp.sum(a) - cp.sum_squares(cp.multiply(np.sqrt(weights), v)) / 2
-    _solve(cp.Problem(cp.Maximize(objective), constraints), deadline)
-    return program.at(program.target * np.asarray(a.value) * size, units * v.value, float(balance.dual_value))
+        constraints.append(a <= _bounds(program, size, shrink))
+    _solve(cp.Problem(cp.Minimize(cp.sum_squares(v) + (-shrink) @ a), constraints), deadline)
+    alpha = size * shrink * np.asarray(a.value)
+    return program.at(program.target * alpha, -units * named.dual_value, float(balanced.dual_value))
 
 
-def _units(program: LinearProgram, size: float) -> Any:
-    """A unit for each weight, at which neither its cost nor its effect on a margin is above 1."""
-    return 1 / np.maximum(program.magnitudes.max(axis=0), size**-0.5)
+def _scaled(program: LinearProgram, size: float) -> tuple[Floats, Floats, Floats]:
+    """A unit for each weight, a factor that shrinks each far row, and y_i x_i in those terms.
+
+    At its unit, neither a weight's cost nor its effect on an ordinary row's margin is above 1.
+    """
+    far = 30 * program.typical_length
+    ordinary = program.magnitudes * (far / np.maximum(program.lengths, far))[:, None]
+    units = 1 / np.maximum(ordinary.max(axis=0), size**-0.5)
+    shrink = 1 / np.maximum((program.magnitudes * units).max(axis=1), 1)
+    return units, shrink, (program.target * shrink)[:, None] * program.points * units
 
 
-def _bounds(program: LinearProgram, size: float) -> Any:
-    """C_i in units of `size`. A bound far above every alpha does nothing but spoil the scaling."""
-    return program.upper / max(size, program.upper[0] / 1000)
+def _bounds(program: LinearProgram, size: float, shrink: Floats) -> Floats:
+    """C_i in the units of the scaled alphas. A bound far above them does nothing but spoil the scaling."""
+    return np.minimum(program.upper / (size * shrink), 1000 * program.upper / program.upper[0])
 
 
 def _solve(problem: Any, deadline: Deadline) -> None:

@@ -10,49 +10,73 @@ from .limits import Deadline
 from .newton import minimise
 from .program import EPSILON, Iterate
 
-NEW_ROWS = 600
-MAX_BLOCK = 2500
+NEW_ROWS = 300
+FEW_FREE = 300  # this many free rows join every block
+MAX_FREE = 3000  # and this many do, once the error is down to COARSE
+COARSE = 0.03
 
 
-def solve_dense(program: KernelProgram, start: Iterate, deadline: Deadline) -> Iterate:
+def solve_dense(program: KernelProgram, start: Iterate, deadline: Deadline, rough: bool = False) -> Iterate:
     """The optimum of a program whose kernel matrix is at hand."""
     c, unit = float((program.high - program.low).min()), program.typical_length**2
     reach = min(c, 10 * np.abs(start.signed).max() or 100 / unit)
-    return minimise(program, start, 10 * max(reach, 1 / unit), deadline)
+    error = float(np.clip(program.violation(start).max(), 1e-4, 1))
+    return minimise(program, start, 10 * max(reach, 1 / unit) / error, deadline, rough)
 
 
 def solve_in_blocks(
     kernel: Kernel, x: Floats, signs: Floats, low: Floats, high: Floats, signed: Floats, deadline: Deadline
 ) -> Iterate:
-    """The optimum from a feasible `signed`. Each block holds the free rows and the worst violators."""
+    """The optimum from a feasible `signed`, or the point at which blocks stop helping."""
     support = np.flatnonzero(signed)
-    unexplained = signs - weighted_sum(kernel, x, x[support], signed[support])
-    signed, bias = signed.copy(), 0.0
+    residual = signs - weighted_sum(kernel, x, x[support], signed[support])
+    signed, bias, rng, done = signed.copy(), 0.0, np.random.default_rng(0), 0.0
+    whole = False
     while True:
-        rising = np.where(signed < high, unexplained, -np.inf)
-        falling = np.where(signed > low, unexplained, np.inf)
-        error = rising.max() - falling.min()
-        tolerance = 1e-8 + 32 * EPSILON * np.abs(signed).sum()
+        # Positive where a row's s should rise, or fall.
+        rise, fall = np.where(signed < high, residual, -np.inf), np.where(signed > low, -residual, -np.inf)
+        free = np.flatnonzero((low < signed) & (signed < high))
+        # With too many free rows for one block, convergence is gradual and must stop sooner.
+        tolerance = (1e-9 if len(free) <= MAX_FREE else 2e-7) + 8 * EPSILON * np.abs(signed).sum()
+        error = rise.max() + fall.max()
         if error <= tolerance:
-            return Iterate(signed, signed, bias, unexplained - bias)
-        progress.report(float(np.log(error / 2) / np.log(1e-8)))
-        block = _choose_block(rising, falling)
-        matrix, before = gram(kernel, x[block], x[block]), signed[block]
-        program = KernelProgram(
-            matrix, unexplained[block] + matrix @ before, low[block], high[block], before.sum()
-        )
-        point = solve_dense(program, program.at(before, bias), deadline)
-        signed[block], bias = program.clip(point.signed), point.bias
+            break
+        progress.report(done := max(done, 1 - float(np.mean(np.maximum(rise, fall) > tolerance))))
+        if len(free) > (MAX_FREE if error < COARSE or whole else FEW_FREE):
+            core = _around_the_worst(kernel, x, free, np.maximum(rise, fall))
+        else:
+            core, whole = free, len(free) > FEW_FREE
+        block = _with_violators(core, rise, fall, tolerance / 2, rng)
+        before = signed[block]
+        matrix = gram(kernel, x[block], x[block])
+        target, total = residual[block] + matrix @ before, before.sum() - signed.sum()
+        program = KernelProgram(matrix, target, low[block], high[block], total)
+        point = solve_dense(program, program.at(before, 0.0), deadline, rough=error > 10 * COARSE)
+        del matrix, program  # before the next one is built
+        signed[block], bias = point.signed, bias + point.bias
         moved = signed[block] != before
-        unexplained -= weighted_sum(kernel, x, x[block[moved]], (signed[block] - before)[moved])
+        residual -= weighted_sum(kernel, x, x[block[moved]], (signed[block] - before)[moved]) + point.bias
+        if not moved.any():
+            break
+    return Iterate(signed, signed, bias, residual)
 
 
-def _choose_block(rising: Floats, falling: Floats) -> Ints:
-    free = np.flatnonzero(np.isfinite(rising) & np.isfinite(falling))
-    half = NEW_ROWS // 2
-    if len(free) > MAX_BLOCK - NEW_ROWS:
-        free, half = free[:0], MAX_BLOCK // 4
-    rising, falling = rising.copy(), falling.copy()
-    rising[free], falling[free] = -np.inf, np.inf
-    worst = [np.argpartition(-rising, half)[:half], np.argpartition(falling, half)[:half]]
-    return np.unique(np.concatenate([free, *worst]))
+def _around_the_worst(kernel: Kernel, x: Floats, free: Ints, violation: Floats) -> Ints:
+    """The free rows that interact most with the worst violator."""
+    closeness = gram(kernel, x[free], x[[violation.argmax()]])[:, 0]
+    return free[np.argpartition(-closeness, FEW_FREE)[:FEW_FREE]]
+
+
+def _with_violators(
+    core: Ints, rise: Floats, fall: Floats, tolerance: float, rng: np.random.Generator
+) -> Ints:
+    """Add violators from both sides; if those are few, the rows nearest to violating.
+
+    They are drawn at random: the worst ones are a biased sample, and fitting them makes f zigzag.
+    """
+    parts = [core]
+    for urge in (rise, fall):
+        priority = np.where(urge > tolerance, 1 + rng.random(len(urge)), urge)
+        priority[core] = -np.inf
+        parts += [np.argpartition(-priority, NEW_ROWS // 2)[: NEW_ROWS // 2], np.array([urge.argmax()])]
+    return np.unique(np.concatenate(parts))

@@ -6,7 +6,9 @@ import numpy as np
 
 from ..inputs import Floats
 from .duplicates import distinct_rows
-from .kernels import BLOCK_ENTRIES, Kernel, gram, monomials, weighted_sum
+from .kernels import Kernel, gram, monomials, weighted_sum
+
+BLOCK_ROWS = 8192
 
 
 @dataclass(frozen=True)
@@ -30,11 +32,11 @@ class Plane:
         return float(self.values(np.zeros((1, self.features)))[0])
 
     def coordinates(self, x: Floats) -> Floats:
-        return x - self.centre if self.polynomial is None else monomials(self.polynomial, x, self.centre)
+        return coordinates(x, self.centre, self.polynomial)
 
     def values(self, x: Floats) -> Floats:
-        height = max(2048, BLOCK_ENTRIES // len(self.weights))
-        blocks = [self.coordinates(x[top : top + height]) @ self.weights for top in range(0, len(x), height)]
+        tops = range(0, len(x), BLOCK_ROWS)
+        blocks = [self.coordinates(x[top : top + BLOCK_ROWS]) @ self.weights for top in tops]
         return np.concatenate(blocks) + self.bias
 
     def surface(self, xs: Floats, ys: Floats) -> Floats:
@@ -67,6 +69,14 @@ class Expansion:
         across = gram(self.kernel, xs[:, None], self.points[:, :1])
         up = gram(self.kernel, ys[:, None], self.points[:, 1:])
         return (up * self.coefficients) @ across.T + self.intercept
+
+
+def coordinates(x: Floats, centre: Floats, polynomial: Kernel | None) -> Floats:
+    """phi(x) - phi(centre), column by column in memory, which is faster for few features."""
+    if polynomial is not None:
+        return monomials(polynomial, x, centre)
+    with np.errstate(over="ignore"):
+        return np.subtract(x, centre, order="F")
 
 
 def expansion(kernel: Kernel, x: Floats, signed: Floats, intercept: float) -> Expansion:

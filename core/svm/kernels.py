@@ -14,9 +14,10 @@ from ..errors import InputError
 from ..inputs import Floats, as_count, as_matrix, check_choice
 
 MAX_DEGREE = 10
-BLOCK_ENTRIES = 1 << 16  # stays in the processor's cache
+TILE = 320  # a tile of 640 x 320 kernel values stays in the processor's cache
 # exp(-200) is nothing beside 1, and smaller values lead to slow subnormal arithmetic.
 LEAST_EXPONENT = -200.0
+FULL_PRECISION = 1e-14
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,8 @@ def default_gamma(x: ArrayLike) -> float:
     return 1 / (points.shape[1] * min(max(deviation, 1e-150), 1e150) ** 2) if deviation else 1.0
 
 
-def gram(kernel: Kernel, a: Floats, b: Floats) -> Floats:
-    """k(a_i, b_j) for a polynomial or RBF kernel, shape (len(a), len(b))."""
+def gram(kernel: Kernel, a: Floats, b: Floats, error: float = FULL_PRECISION) -> Floats:
+    """k(a_i, b_j) for a polynomial or RBF kernel, shape (len(a), len(b)), to about this relative error."""
     with np.errstate(over="ignore", invalid="ignore"):
         if kernel.name == "polynomial":
             base = (kernel.gamma * a) @ b.T + kernel.coef0
@@ -60,20 +61,19 @@ def gram(kernel: Kernel, a: Floats, b: Floats) -> Floats:
             for _ in range(kernel.degree - 1):
                 power *= base
             return power
-        exponent = _rbf_exponent(kernel.gamma, a, b)
+        exponent = _rbf_exponent(kernel.gamma, a, b, error)
     return np.exp(exponent, out=exponent)
 
 
 def weighted_sum(kernel: Kernel, x: Floats, points: Floats, coefficients: Floats) -> Floats:
     """sum_j coefficients_j k(x_i, points_j) for each row of x, a block at a time."""
     sums = np.zeros(len(x))
-    width = max(256, BLOCK_ENTRIES // len(x))
-    height = 4 * BLOCK_ENTRIES // min(width, max(len(points), 1))
-    for left in range(0, len(points), width):
-        columns = slice(left, left + width)
-        for top in range(0, len(x), height):
-            rows = slice(top, top + height)
-            sums[rows] += gram(kernel, x[rows], points[columns]) @ coefficients[columns]
+    error = max(FULL_PRECISION, 1e-11 / np.abs(coefficients).max(initial=1))
+    for left in range(0, len(points), TILE):
+        columns = slice(left, left + TILE)
+        for top in range(0, len(x), 2 * TILE):
+            rows = slice(top, top + 2 * TILE)
+            sums[rows] += gram(kernel, x[rows], points[columns], error) @ coefficients[columns]
     return sums
 
 
@@ -101,16 +101,21 @@ def monomials(kernel: Kernel, x: Floats, origin: Floats) -> Floats:
     return columns.T
 
 
-def _rbf_exponent(gamma: float, a: Floats, b: Floats) -> Floats:
-    origin = b[0]
-    left, right = math.sqrt(gamma) * (a - origin), math.sqrt(gamma) * (b - origin)
-    left_norms, right_norms = np.einsum("ij,ij->i", left, left), np.einsum("ij,ij->i", right, right)
+def _rbf_exponent(gamma: float, a: Floats, b: Floats, error: float) -> Floats:
+    origin, features = b.mean(axis=0), a.shape[1]
+    left, right = np.ones((len(a), features + 2)), np.ones((len(b), features + 2))
+    left[:, :features], right[:, :features] = a - origin, b - origin
+    left[:, -1], right[:, -2] = (
+        -gamma * np.einsum("ij,ij->i", side[:, :features], side[:, :features]) for side in (left, right)
+    )
+    largest = -min(left[:, -1].min(), right[:, -2].min())
     # |a|^2 + |b|^2 - 2 <a, b> is one fast product, but it cancels badly where the norms are large.
-    if max(left_norms.max(), right_norms.max()) < -LEAST_EXPONENT / 4:
-        return (
-            np.column_stack([2 * left, -left_norms, -np.ones(len(a))])
-            @ np.column_stack([right, np.ones(len(b)), right_norms]).T
-        )
-    exponent = cdist(a, b, "sqeuclidean")
-    exponent *= -gamma
-    return np.maximum(exponent, LEAST_EXPONENT, out=exponent)
+    if 2e-16 * largest <= error:
+        right[:, :features] *= 2 * gamma
+        exponent = left @ right.T
+    else:
+        exponent = cdist(a, b, "sqeuclidean")
+        exponent *= -gamma
+    if 4 * largest < -LEAST_EXPONENT:
+        return exponent
+    return np.clip(exponent, LEAST_EXPONENT, 0, out=exponent)

@@ -16,16 +16,22 @@ from .line_search import step_length
 from .program import EPSILON, Iterate, Program
 
 GROWTH = 10.0
+ROUGH = 0.05
 MAX_ROUNDS = 60
 MAX_STEPS = 400
 STALLED_ROUNDS = 6
 
 
-def minimise(program: Program, point: Iterate, sigma: float, deadline: Deadline) -> Iterate:
-    """The optimum, or the nearest point found if float64 cannot reach it; the KKT check decides."""
+def minimise(
+    program: Program, point: Iterate, sigma: float, deadline: Deadline, rough: bool = False
+) -> Iterate:
+    """The optimum, or the nearest point found if float64 cannot reach it; the KKT check decides.
+
+    A `rough` answer, good only as another solve's start, is right to a few hundredths of the margin.
+    """
     best, least = point, np.inf
     with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
-        for candidate in _candidates(program, point, sigma, deadline):
+        for candidate in _candidates(program, point, sigma, deadline, rough):
             error = _error(program, candidate)
             if error < least:
                 best, least = candidate, error
@@ -34,7 +40,9 @@ def minimise(program: Program, point: Iterate, sigma: float, deadline: Deadline)
     return best
 
 
-def _candidates(program: Program, point: Iterate, sigma: float, deadline: Deadline) -> Iterator[Iterate]:
+def _candidates(
+    program: Program, point: Iterate, sigma: float, deadline: Deadline, rough: bool
+) -> Iterator[Iterate]:
     stalled = 0
     for _ in range(MAX_ROUNDS):
         sigma = min(sigma, program.stiffest)
@@ -43,6 +51,9 @@ def _candidates(program: Program, point: Iterate, sigma: float, deadline: Deadli
         if not settled:
             point, settled = _descend(program, point, anchor, sigma, deadline)
         if not settled or stalled == STALLED_ROUNDS:
+            return
+        if rough and program.violation(point).max() <= ROUGH * program.relief(point):
+            yield point
             return
         if np.count_nonzero(program.is_free(anchor) != program.is_free(point.signed)) <= 2:
             yield _finish(program, point)
@@ -70,7 +81,9 @@ def _finish(program: Program, point: Iterate) -> Iterate:
 def _error(program: Program, point: Iterate) -> float:
     """The worst violation in units of the tolerance; infinite if s is not feasible."""
     signed = point.signed
-    if (program.clip(signed) != signed).any() or abs(signed.sum() - program.total) > 1e-11 * abs(signed).sum():
+    if (program.clip(signed) != signed).any() or abs(signed.sum() - program.total) > 1e-11 * abs(
+        signed
+    ).sum():
         return np.inf
     return float((program.violation(point) / program.tolerance(point)).max())
 

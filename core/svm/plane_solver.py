@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..inputs import Floats
-from .functions import Plane
-from .kernels import Kernel, is_linear, monomials
+from .functions import Plane, coordinates
+from .kernels import Kernel, is_linear
 from .limits import Deadline, check_spread
 from .linear_program import LinearProgram
 from .program import Iterate
@@ -24,11 +24,7 @@ class PlaneSolver:
         # The median: an outlier cannot pull it away, and a constant column becomes exactly 0.
         sample = np.sort(task.x[:: 1 + len(task.x) // 256], axis=0)
         self.centre = sample[len(sample) // 2].copy()
-        if self.polynomial is None:
-            with np.errstate(over="ignore"):
-                self.points = np.subtract(task.x, self.centre, order="F")
-        else:
-            self.points = monomials(self.polynomial, task.x, self.centre)
+        self.points = coordinates(task.x, self.centre, self.polynomial)
         check_spread(self.points)
         self.axes: Floats | None = None
         if self.points.shape[1] > len(self.points):  # w lies in the span of the rows

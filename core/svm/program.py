@@ -57,10 +57,14 @@ class Program(ABC):
     def clip(self, signed: Floats) -> Floats:
         return np.minimum(np.maximum(signed, self.low), self.high)
 
-    def tolerance(self, point: Iterate) -> Floats:
-        """Residuals below this count as 0. A small C leaves f nearly flat, which calls for a finer one."""
+    def relief(self, point: Iterate) -> float:
+        """The range of f, up to 1. A small C leaves f nearly flat, which calls for finer tolerances."""
         values = self.target - point.residual
-        return 1e-10 * min(1.0, values.max() - values.min()) + np.minimum(self.rounding(point), 2e-7)
+        return min(1.0, float(values.max() - values.min()))
+
+    def tolerance(self, point: Iterate) -> Floats:
+        """Residuals below this count as 0."""
+        return 1e-10 * self.relief(point) + np.minimum(self.rounding(point), 2e-7)
 
     def violation(self, point: Iterate) -> Floats:
         """How far each row's residual is on the side that its s forbids."""
@@ -69,11 +73,15 @@ class Program(ABC):
 
     def snap(self, signed: Floats) -> Floats:
         """Put on its bound every s that is off it only by rounding. On a far row, even a tiny s counts."""
-        size = np.abs(signed)
-        reach = 1e-12 * size[self.is_free(signed)].max(initial=0) + 4 * EPSILON * size.max()
-        reach = reach * self.typical_length / np.maximum(self.lengths, self.typical_length)
-        signed = np.where(np.abs(signed - self.low) <= reach, self.low, signed)
-        return np.where(np.abs(signed - self.high) <= reach, self.high, signed)
+        free = self.is_free(signed)
+        size, far = np.abs(signed), 30 * self.typical_length
+        reach = 1e-12 * size[free].max(initial=0) + 2 * EPSILON * size.sum()
+        rows = ((signed != self.low) & (signed != self.high)).nonzero()[0]
+        reach, snapped = reach * far / np.maximum(self.lengths[rows], far), signed.copy()
+        for bound in (self.low[rows], self.high[rows]):
+            close = np.abs(signed[rows] - bound) <= reach
+            snapped[rows[close]] = bound[close]
+        return snapped
 
 
 def solve_factored(lower: Floats, side: Floats) -> Floats:

@@ -18,7 +18,8 @@ from .task import Task, two_classes
 from .working_set import Reduction, nearest_rows
 
 MAX_MONOMIALS = 300
-CVXPY_ROWS = 100
+ALL_ROWS = 100  # up to here cvxpy gets every row
+NEAR_ROWS = 40  # beyond, those on the margin and this many of the nearest
 
 
 def solve_primal(x: ArrayLike, y: ArrayLike, c: float | None = None) -> Solution:
@@ -59,7 +60,7 @@ def _by_cvxpy(
     program, scout = solver.optimum(c, deadline)
     distance = np.abs(scout.residual)
     kept = program.is_free(scout.signed) | (distance <= 1e-6)
-    kept |= nearest_rows(program, distance, CVXPY_ROWS) | (len(kept) <= CVXPY_ROWS)
+    kept |= nearest_rows(program, distance, NEAR_ROWS) | (len(kept) <= ALL_ROWS)
     reduction = Reduction(program, kept, scout.signed != 0)
     size = float(np.abs(scout.signed).max()) or 1 / program.typical_length**2
     point = polish(reduction.program, run(reduction.program, size, deadline), size, deadline)

@@ -9,7 +9,7 @@ from .newton import minimise
 from .program import Iterate
 from .separability import HullsMeet, check_hulls_apart
 
-DIRECT_ROWS = 2000
+DIRECT_ROWS = 3000
 THINNING = 8
 
 
@@ -45,14 +45,16 @@ class Reduction:
         return self.whole.at(signed, point.weights, point.bias)
 
 
-def solve_linear(program: LinearProgram, start: Iterate | None, deadline: Deadline) -> Iterate:
+def solve_linear(
+    program: LinearProgram, start: Iterate | None, deadline: Deadline, rough: bool = False
+) -> Iterate:
     """The optimum over all rows. `start` is the optimum for a nearby C, if one is known."""
     rows, width = program.points.shape
     hard = np.isinf(program.upper[0])
     if rows <= max(DIRECT_ROWS, 40 * width):
         if hard:
             check_hulls_apart(program.points, program.target, np.arange(rows))
-        return _solve_directly(program, start, deadline)
+        return _solve_directly(program, start, deadline, rough)
     point = _solve_sample(program, deadline) if start is None else start
     point = program.at(np.zeros(rows), point.weights, point.bias)
     shortfall = program.target * point.residual
@@ -67,10 +69,12 @@ def solve_linear(program: LinearProgram, start: Iterate | None, deadline: Deadli
         if hard:
             check_hulls_apart(program.points, program.target, np.flatnonzero(kept))
         reduction = Reduction(program, kept, inside)
-        point = reduction.extend(_solve_directly(reduction.program, reduction.restrict(point), deadline))
+        point = reduction.extend(
+            _solve_directly(reduction.program, reduction.restrict(point), deadline, rough)
+        )
         violation = program.violation(point) * ~kept
         wrong = np.flatnonzero(violation > 0)
-        if len(wrong) == 0:
+        if len(wrong) == 0 or rough:
             return point
         kept[wrong[_smallest(-violation[wrong], count)]] = True
         count *= 2
@@ -95,15 +99,18 @@ def _solve_sample(program: LinearProgram, deadline: Deadline) -> Iterate:
     rows = np.sort(np.concatenate(sides))
     sample = LinearProgram(program.points[rows], program.target[rows], program.upper[rows] * THINNING)
     try:
-        return solve_linear(sample, None, deadline)
+        return solve_linear(sample, None, deadline, rough=True)
     except HullsMeet as meeting:
         raise HullsMeet(rows[meeting.rows], meeting.weights) from None
 
 
-def _solve_directly(program: LinearProgram, start: Iterate | None, deadline: Deadline) -> Iterate:
+def _solve_directly(
+    program: LinearProgram, start: Iterate | None, deadline: Deadline, rough: bool
+) -> Iterate:
     c = float(program.upper[0])
+    unit = program.typical_length**2
     if start is None:
         origin = program.at(np.zeros(len(program.target)), np.zeros(program.points.shape[1]), 0.0)
-        return minimise(program, origin, min(c / 2, 10 / program.typical_length**2), deadline)
-    typical = np.abs(start.signed[program.upper == c]).max() or float(start.weights @ start.weights)
-    return minimise(program, start, 4 * min(c, typical or 1 / program.typical_length**2), deadline)
+        return minimise(program, origin, min(2 * c, 30 / unit), deadline, rough)
+    size = min(c, np.abs(start.signed).max() or program.squared_norm(start) or 1 / unit)
+    return minimise(program, start, 10 * size, deadline, rough)
