@@ -6,6 +6,7 @@ from typing import Protocol
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.spatial import cKDTree
+from scipy.spatial.distance import cdist
 
 from ..inputs import Floats, Ints
 from .space import EPS, norm
@@ -45,6 +46,24 @@ class Tree:
     def find(self, queries: Floats, count: int) -> Candidates:
         distances, rows = self.query(queries, count)
         return Candidates(rows, distances[:, -1], _least_gap(distances))
+
+
+class Exhaustive:
+    """Every distance in float64: right for any data, and quicker than a tree with many features."""
+
+    def __init__(self, train: Floats, power: float) -> None:
+        self.train, self.power = np.ascontiguousarray(train.T), power
+
+    def find(self, queries: Floats, count: int) -> Candidates:
+        total = queries.shape[1]
+        rows, horizon = np.empty((total, count), np.intp), np.empty(total)
+        step = max(8 * CACHED_PAIRS // len(self.train), 1)
+        for start in range(0, total, step):
+            part = slice(start, start + step)
+            distances = cdist(queries.T[part].copy(), self.train, "minkowski", p=self.power)
+            rows[part] = distances.argpartition(count - 1, axis=1)[:, :count]
+            horizon[part] = distances[np.arange(len(distances)), rows[part, -1]]
+        return Candidates(rows, horizon, np.zeros(total))
 
 
 class Line:

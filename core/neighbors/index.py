@@ -9,7 +9,7 @@ from scipy.spatial import cKDTree
 
 from ..inputs import Bools, Floats, Ints
 from . import costs, duplicates, ties
-from .finders import ROUGHNESS, Candidates, Finder, Line, Tiles, Tree
+from .finders import ROUGHNESS, Candidates, Exhaustive, Finder, Line, Tiles, Tree
 from .scan import Scan
 from .sketch import EDGE, Sketch
 from .space import FARTHEST, Space
@@ -40,12 +40,16 @@ class Index:
         elif features > 3 and by_scan < by_tree:
             self.finder, self.order = Scan(train, space.power, self.count), duplicates.hashes(query).argsort()
         else:
-            self.finder = Tiles(train, self.tree, query.shape[1]) if features <= 3 else self.tree
+            tree = Tree(train, space.power)
+            self.thorough = tree
+            self.finder = Tiles(train, tree, query.shape[1]) if features <= 3 else tree
             self.order = cKDTree(query.T, leafsize=64, balanced_tree=False, compact_nodes=False).indices
 
     @cached_property
-    def tree(self) -> Tree:
-        return Tree(self.sketch.train, self.space.power)
+    def thorough(self) -> Finder:
+        """The finder for queries that the first one leaves unsure."""
+        train = self.sketch.train
+        return (Tree if len(train) <= 15 else Exhaustive)(train, self.space.power)
 
     def neighbors(self, queries: Ints, *, measured: bool) -> Ranked:
         """The neighbours of `queries`. Distances and slack have no columns unless `measured`."""
@@ -61,7 +65,9 @@ class Index:
             pending = np.concatenate(unsure)
             if not len(pending):
                 return result
-            finder, count = self.tree, 2 * count
+            # Most ties at the k-th place are small, but a scan gives up only on large ones.
+            count *= 2 if count == self.count and not isinstance(finder, Scan) else 4
+            finder = self.thorough
 
     def _find(self, finder: Finder, queries: Ints, count: int) -> Candidates:
         total = len(self.rows)

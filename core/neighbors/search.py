@@ -23,6 +23,10 @@ BLOCK_NEIGHBORS = 200_000
 BLOCK_SECONDS = 0.05
 WORKERS = min(os.cpu_count() or 1, 8)
 
+# glibc keeps freed memory only up to twice the largest array it has seen freed. Without this, each small
+# search would spend a third of its time getting its scratch arrays back from the system.
+np.empty(2**20)
+
 
 @dataclass(frozen=True)
 class Block:

@@ -58,8 +58,10 @@ class Space:
 
     def measure(self, queries: Ints, rows: Ints) -> tuple[Floats, Floats]:
         """Distances from `queries` to their `rows` (queries, candidates), and the slack of each."""
-        points = self._by_row.take(rows, axis=0).transpose(2, 0, 1)
-        gaps = np.subtract(points, self.query[:, queries, None], order="C")
+        gaps = self._by_row.take(rows, axis=0).transpose(2, 0, 1)
+        if len(gaps) < 20:  # NumPy is fastest when the innermost axis is a long one.
+            gaps = np.ascontiguousarray(gaps)
+        gaps -= self.query[:, queries, None]
         np.abs(gaps, out=gaps)
         gaps /= self.unit[:, :, None]
         distances = norm(gaps, self.power, squares_fit=self.squares_fit)

@@ -129,6 +129,7 @@ def test_no_row_inside_a_finders_horizon_is_left_out(metric, count):
     for features, build in (
         (1, finders.Line),
         (2, lambda train: finders.Tiles(train, finders.Tree(train, power), 1500)),
+        (5, lambda train: finders.Exhaustive(train, power)),
         (9, lambda train: Scan(train, power, count)),
     ):
         x, queries = rng.normal(30, 1, (2, 1500, features))
@@ -150,8 +151,9 @@ def test_a_slice_through_many_features(metric, levels):
     assert np.array_equal(found.indices, whole_number_neighbours(cells, grid, 15, metric))
 
 
-def test_a_tie_of_thousands_of_distinct_rows_goes_to_the_earliest():
-    cells = np.random.default_rng(4).integers(2, size=(3000, 14))
+@pytest.mark.parametrize("columns", [14, 20])
+def test_a_tie_of_thousands_of_distinct_rows_goes_to_the_earliest(columns):
+    cells = np.random.default_rng(4).integers(2, size=(3000, columns))
     found = neighbors.nearest(cells, cells[-200:], 10, metric="chebyshev")
     assert np.array_equal(found.indices, whole_number_neighbours(cells, cells[-200:], 10, "chebyshev"))
 
