@@ -167,6 +167,9 @@ def check_read_or_refused(data, **options):
 
 def damaged_text(seed):
     rng = random.Random(seed)
+    if seed % 2:
+        pieces = rng.sample(PIECES, 5) + rng.sample([b"1", b"2.5", b"a", b"b c", b",", b" "], 3) + [b"\n"]
+        return b"".join(rng.choices(pieces, k=rng.choice([2, 6, 15, 40]))), random_options(rng)
     start = random_file(rng)[0][: rng.choice([0, 10, 40, 150, 2000])]
     return mutate(rng, start), random_options(rng)
 
