@@ -16,6 +16,9 @@ from .harness import Case
 
 Split = tuple[Any, Any, Any, Any]
 K_MAX = 50
+QUICK_LOOPS = (
+    3  # At the other target sizes a loop over k takes half a minute, so it runs with the wide cases.
+)
 
 
 def features(kind: str, rows: int, columns: int) -> Any:
@@ -57,7 +60,7 @@ def titanic() -> Split:
     return x[:710], y[:710], x[710:], y[710:]
 
 
-def our_errors(data: Split, y_tie: int | None = 0, **options: Any) -> Any:
+def our_errors(data: Split, y_tie: Any = 0, **options: Any) -> Any:
     curve = knn.classification_curve(*data, K_MAX, y_tie, **options)
     return curve.train, curve.test
 
@@ -161,24 +164,35 @@ def same_but_for_ties(data: Split, tolerance: float) -> Callable[[Any, Any], Non
     return check
 
 
-def curve_cases(size: str, data: Split, check: Callable[[Any, Any], None], *, loop: bool) -> Iterator[Case]:
-    job, ours = "k-NN curves, k = 1..50", partial(our_errors, data)
-    yield Case(job, size, ours, experts(partial(expert_errors, data), *data[0].shape), check, 2)
-    if loop:
-        yield Case(job, size, ours, {"loop over k": partial(loop_errors, data)}, check, 30)
+def expert_case(size: str, data: Split, check: Callable[[Any, Any], None]) -> Case:
+    peers = experts(partial(expert_errors, data), *data[0].shape)
+    return Case("k-NN curves, k = 1..50", size, partial(our_errors, data), peers, check, 2)
+
+
+def loop_case(size: str, data: Split, check: Callable[[Any, Any], None]) -> Case:
+    peers = {"loop over k": partial(loop_errors, data)}
+    return Case("k-NN curves, k = 1..50", size, partial(our_errors, data), peers, check, 30)
+
+
+def target_sizes() -> list[tuple[str, Split, Callable[[Any, Any], None]]]:
+    course, integers = titanic(), split("small integers", 20_000, 6)
+    shapes = ((20_000, 1), (20_000, 2), (20_000, 8), (20_000, 30), (100_000, 2))
+    return [
+        ("887 x 6", course, same_but_for_ties(course, 0.04)),
+        *((f"{rows:,} x {columns}", split("normal", rows, columns), close(1e-9)) for rows, columns in shapes),
+        ("20,000 x 6 small integers", integers, same_but_for_ties(integers, 0.03)),
+    ]
 
 
 def cases() -> Iterator[Case]:
-    course = titanic()
-    yield from curve_cases("887 x 6", course, same_but_for_ties(course, 0.04), loop=True)
-    for rows, columns in ((20_000, 1), (20_000, 2), (20_000, 8), (20_000, 30), (100_000, 2)):
-        yield from curve_cases(
-            f"{rows:,} x {columns}", split("normal", rows, columns), close(1e-9), loop=True
-        )
-    integers = split("small integers", 20_000, 6)
-    yield from curve_cases(
-        "20,000 x 6 small integers", integers, same_but_for_ties(integers, 0.03), loop=True
-    )
+    sizes, course = target_sizes(), titanic()
+    yield from (expert_case(*size) for size in sizes)
+    yield from (loop_case(*size) for size in sizes[:QUICK_LOOPS])
+
+    # Ten times the rows may take 15 times as long. Both samples estimate the same error rates.
+    small, large = split("normal", 100_000, 2), split("normal", 1_000_000, 2)
+    tenths = {"Fitscope, ten runs at 100,000": lambda: [our_errors(small) for _ in range(10)][-1]}
+    yield Case("k-NN curves, growth", "1,000,000 x 2", partial(our_errors, large), tenths, close(0.02), 0.67)
 
     def table() -> Any:
         votes = knn.vote_split(*course, 15)
@@ -204,6 +218,8 @@ def cases() -> Iterator[Case]:
 
 
 def wide_cases() -> Iterator[Case]:
+    yield from (loop_case(*size) for size in target_sizes()[QUICK_LOOPS:])
+
     for kind in ("clustered", "heavy-tailed", "identical", "one outlier", "large offset", "small integers"):
         for rows, columns in ((1_000, 2), (20_000, 2), (20_000, 10)):
             data = split(kind, rows, columns)

@@ -6,7 +6,7 @@ from .space import METRICS, POWERS
 
 def tree_seconds(rows: int, features: int, k: int) -> float:
     """One query of a k-d tree, on data that fills its space. At worst it visits every row."""
-    return min(5e-8 * (k + 10) * 1.6 ** min(features - 1, 40), 2e-9 * rows * (features + 8))
+    return min(3.5e-8 * (k + 10) * 2.0 ** min(features - 1, 40), 2e-9 * rows * (features + 8))
 
 
 def scan_seconds(rows: int, features: int, k: int, power: float) -> float:

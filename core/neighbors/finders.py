@@ -147,7 +147,7 @@ class Tiles:
         return None if needed == most < self.train.shape[1] else min(int(1.1 * needed) + 12, most)
 
     def _nearest(self, points: Floats, near: Floats, count: int) -> tuple[Ints, Floats]:
-        """Places and distances of each point's nearest among its tile's rows; both are (features, tiles, _)."""
+        """Places and distances of each point's nearest among the rows `near` its tile."""
         if self.power != 2:
             gaps = near[:, :, None, :] - points[:, :, :, None]
             return _smallest(norm(np.abs(gaps, out=gaps), self.power), count)

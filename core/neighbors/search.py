@@ -108,8 +108,8 @@ class Search:
             rows, distances, slack = self.index.neighbors(queries, measured=measured)
         else:
             originals, place = copies
-            fields = self.index.neighbors(queries[originals], measured=measured)
-            rows, distances, slack = (field.take(place, axis=0) for field in fields)
+            rows, distances, slack = self.index.neighbors(queries[originals], measured=measured)
+            rows, distances, slack = rows[place], distances[place], slack[place]
         own_place = (rows == queries[:, None]).argmax(axis=1)
         own_place[rows[np.arange(len(rows)), own_place] != queries] = self.index.k
         by_place = (np.ascontiguousarray(field.T) for field in (values.take(rows), distances, slack))

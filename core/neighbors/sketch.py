@@ -27,7 +27,8 @@ class Sketch:
             train = np.vstack([train[~fixed], height])
             query = np.vstack([query[~fixed], np.zeros(query.shape[1])])
         reach = np.abs(query).max(axis=0)
-        typical = _typical(reach[None])[0] or _typical(np.abs(train).max(axis=0)[None])[0] or reach.max()
+        sizes = _typical(reach[None])[0], _typical(np.abs(train).max(axis=0)[None])[0]
+        typical = max(sizes) or reach.max()
         self.size = float(2 ** np.floor(np.log2(typical))) if typical else 1.0
         with np.errstate(over="ignore"):
             self.train = np.clip(train / self.size, -EDGE, EDGE)

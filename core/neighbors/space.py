@@ -81,15 +81,15 @@ class Space:
         digits = np.floor(np.log10(np.maximum(np.maximum(-low, high), 1e-8))) + 1
         shift = 10.0 ** np.maximum(DIGITS - digits, 0)  # at most 1e22, the last exact power of ten
         # A glance at a few rows rules out most features that are not decimal.
-        decimal = _in_last_places(train[:, :16], shift)[1].all(axis=1)
-        decimal[decimal] = _in_last_places(train[decimal], shift[decimal])[1].all(axis=1)
-        shift[~decimal] = 1.0
+        decimal = np.flatnonzero(_in_last_places(train[:, :16], shift)[1].all(axis=1))
+        decimal = decimal[_in_last_places(train[decimal], shift[decimal])[1].all(axis=1)]
         exact = np.zeros(query.shape, bool)
-        if decimal.any():
+        self.unit = scale.copy()
+        self.unit[decimal] *= _stretch(shift[decimal])
+        if len(decimal):
             self.train, self.query = train.copy(), query.copy()
             self.train[decimal], _ = _in_last_places(train[decimal], shift[decimal])
             self.query[decimal], exact[decimal] = _in_last_places(query[decimal], shift[decimal])
-        self.unit = scale * _stretch(shift)
         scaled = bool((scale != 1).any())
         if scaled:
             # A range or standard deviation inherits the rounding of a large offset, so take it afresh.
