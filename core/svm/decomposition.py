@@ -47,16 +47,17 @@ def solve_in_blocks(
         else:
             core, whole = free, len(free) > FEW_FREE
         block = _with_violators(core, rise, fall, tolerance / 2, rng)
-        before = signed[block]
+        before, rough = signed[block], error > 10 * COARSE
         matrix = gram(kernel, x[block], x[block])
         target, total = residual[block] + matrix @ before, before.sum() - signed.sum()
         program = KernelProgram(matrix, target, low[block], high[block], total)
-        point = solve_dense(program, program.at(before, 0.0), deadline, rough=error > 10 * COARSE)
+        point = solve_dense(program, program.at(before, 0.0), deadline, rough)
+        stuck = not rough and program.violation(point).max() > 1e-4
         del matrix, program  # before the next one is built
         signed[block], bias = point.signed, bias + point.bias
         moved = signed[block] != before
         residual -= weighted_sum(kernel, x, x[block[moved]], (signed[block] - before)[moved]) + point.bias
-        if not moved.any():
+        if stuck or not moved.any():
             break
     return Iterate(signed, signed, bias, residual)
 

@@ -64,7 +64,7 @@ def weigh(x: Floats, signs: Floats, alpha: Floats, c: float | None, f: Plane | E
         coordinates = f.coordinates(x[support])
         rebuilt = signed @ coordinates
         squared_norm, rebuilt_squared_norm = float(f.weights @ f.weights), float(rebuilt @ rebuilt)
-        terms = (np.abs(signed) @ np.abs(coordinates)).max() or 1.0
+        terms = total * np.abs(coordinates).max(axis=1).sum() / max(len(support), 1) or 1.0
         row = "x_i" if f.polynomial is None else r"\varphi(x_i)"
         formula = rf"w = \sum_i \alpha_i y_i {row}"
         error = float(np.abs(rebuilt - f.weights).max() / terms)

@@ -84,7 +84,7 @@ def expansion(kernel: Kernel, x: Floats, signed: Floats, intercept: float) -> Ex
     support = np.flatnonzero(signed)
     first, inverse = distinct_rows(x[support])
     coefficients = np.bincount(inverse, signed[support]).astype(np.float64)
-    used = coefficients != 0
+    used = np.abs(coefficients) > 1e-13 * np.bincount(inverse, np.abs(signed[support]))
     return Expansion(kernel, x[support[first[used]]], coefficients[used], intercept)
 
 

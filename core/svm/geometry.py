@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.spatial import ConvexHull
 
 from ..errors import InputError
 from ..inputs import Floats, Ints, as_matrix, as_vector
@@ -41,7 +41,7 @@ def hull_outline(points_2d: ArrayLike) -> Floats:
     along = unit[np.abs(unit).sum(axis=1).argmax()]
     if np.abs(unit @ [along[1], -along[0]]).max() <= 1e-12:
         return points[[(unit @ along).argmin(), (unit @ along).argmax()]]
-    return points[ConvexHull(unit).vertices]
+    return points[scipy.spatial.ConvexHull(unit).vertices]
 
 
 def closest_points(x: ArrayLike, y: ArrayLike, dual: DualSolution) -> Floats:

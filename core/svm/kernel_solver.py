@@ -18,9 +18,9 @@ DENSE_ROWS = 1500
 
 
 class KernelSolver:
-    """Solves one task for one C after another, each starting from the last."""
+    """Solves one task for one C after another, each starting from the `last`, of whatever kernel."""
 
-    def __init__(self, task: Task, kernel: Kernel) -> None:
+    def __init__(self, task: Task, kernel: Kernel, last: DualSolution | None) -> None:
         self.task, self.kernel = task, kernel
         first, self.inverse = distinct_rows(np.column_stack([task.x, task.signs]))
         self.first = first
@@ -29,7 +29,7 @@ class KernelSolver:
             longest = self.x[[np.abs(self.x).max(axis=1).argmax()]]
             check_spread(np.sqrt(gram(kernel, longest, longest)))
         self.matrix = gram(kernel, self.x, self.x) if len(first) <= DENSE_ROWS else None
-        self.last: DualSolution | None = None
+        self.last = last
 
     def solve(self, c: float | None, deadline: Deadline) -> DualSolution:
         task = self.task

@@ -7,8 +7,8 @@ from itertools import combinations_with_replacement
 from numbers import Real
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.spatial.distance import cdist
 
 from ..errors import InputError
 from ..inputs import Floats, as_count, as_matrix, check_choice
@@ -114,7 +114,7 @@ def _rbf_exponent(gamma: float, a: Floats, b: Floats, error: float) -> Floats:
         right[:, :features] *= 2 * gamma
         exponent = left @ right.T
     else:
-        exponent = cdist(a, b, "sqeuclidean")
+        exponent = scipy.spatial.distance.cdist(a, b, "sqeuclidean")
         exponent *= -gamma
     if 4 * largest < -LEAST_EXPONENT:
         return exponent

@@ -20,7 +20,7 @@ def step_length(
     that start unclipped. The default descent is that of a Newton step.
     """
     end = wish + change
-    crossing = (((wish <= low) != (end <= low)) | ((wish >= high) != (end >= high))).nonzero()[0]
+    crossing = (((wish < low) != (end < low)) | ((wish > high) != (end > high))).nonzero()[0]
     if len(crossing) == 0:
         return 1.0
     moving = change[free]
@@ -30,14 +30,17 @@ def step_length(
     # A row adds change^2 to the curvature while it is between its bounds.
     jumps = speed * np.abs(speed)
     jumps = np.concatenate([jumps, -jumps])
-    # A row that starts exactly on a bound counts only if it is moving inwards.
-    ahead = ((times > 0) | ((times == 0) & (jumps > 0))) & (times < 1)
+    # A row that starts exactly on a bound is free, and stays so unless it is moving outwards.
+    ahead = ((times > 0) | ((times == 0) & (jumps < 0))) & (times < 1)
     times, jumps = times[ahead], jumps[ahead]
     order = times.argsort()
     knots = np.concatenate([[0.0], times[order], [1.0]])
     curvatures = np.concatenate([[initial], jumps[order]]).cumsum()
-    slopes = (curvatures * (knots[1:] - knots[:-1])).cumsum() - (initial if descent is None else descent)
-    piece = int((slopes >= 0).argmax())
-    if slopes[piece] < 0 or curvatures[piece] <= 0:
+    slopes = np.concatenate(
+        [[-(initial if descent is None else descent)], curvatures * (knots[1:] - knots[:-1])]
+    )
+    slopes = slopes.cumsum()
+    piece = int((slopes >= 0).argmax()) - 1
+    if piece < 0 or curvatures[piece] <= 0:
         return 1 - 1e-12
-    return float(knots[piece + 1] - slopes[piece] / curvatures[piece])
+    return float(knots[piece] - slopes[piece] / curvatures[piece])

@@ -13,7 +13,7 @@ from ..inputs import Floats, Ints, Labels, as_labels, as_matrix, encode_classes
 from .kernels import Kernel
 from .limits import MAX_CLASSES, Deadline, check_setting
 from .solution import DualSolution
-from .solve import solver_for
+from .solve import Series
 from .task import Task
 
 Setting = tuple[float | None, Kernel | None]
@@ -102,16 +102,13 @@ def _solve_all(x: ArrayLike, y: ArrayLike, settings: Sequence[Setting]) -> list[
         rows = np.flatnonzero((codes == i) | (codes == j))
         chosen = points if len(keys) == 1 else points[rows]
         task = Task(chosen, np.where(codes[rows] == j, 1.0, -1.0), classes[[i, j]], rows)
-        solver = None
+        series = Series(task, deadline)
         for place, ((c, kernel), machine) in enumerate(zip(settings, results, strict=True)):
             if not isinstance(machine, Machine):
                 continue
             try:
                 with progress.step(number * len(settings) + place, len(keys) * len(settings)):
-                    deadline.remaining()
-                    if solver is None or solver.kernel != kernel:
-                        solver = solver_for(task, kernel)
-                    machine.pairs[i, j] = Pair(rows, solver.solve(c, deadline))
+                    machine.pairs[i, j] = Pair(rows, series.solve(c, kernel))
             except NotSeparableError as error:
                 which = f"{classes[i]} against {classes[j]}: " if len(keys) > 1 else ""
                 results[place] = NotSeparableError(f"{which}{error}", error.overlap)

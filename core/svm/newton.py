@@ -74,8 +74,14 @@ def polish(program: Program, point: Iterate, size: float, deadline: Deadline) ->
 
 def _finish(program: Program, point: Iterate) -> Iterate:
     """The exact optimum if `point` has the right rows free."""
-    exact = program.solve_face(point, program.is_free(point.signed).nonzero()[0])
-    return exact._replace(signed=program.snap(exact.signed))
+    free = program.is_free(point.signed)
+    for _ in range(4):  # again if a free row turns out to be on its bound, or a hair beyond it
+        point = program.solve_face(point, free.nonzero()[0])
+        signed = program.clip(program.snap(point.signed))
+        if not 0 < np.abs(signed - point.signed).max() <= 1e-6 * np.abs(signed).max():
+            break
+        point, free = point._replace(signed=signed), program.is_free(signed)
+    return point
 
 
 def _error(program: Program, point: Iterate) -> float:
@@ -122,11 +128,11 @@ def _descend(
     for step in range(MAX_STEPS):
         deadline.remaining()
         wish = anchor + sigma * point.residual
-        free = (low < wish) & (wish < high)
+        free = (low <= wish) & (wish <= high)
         if not free.any():
             point = _balance(program, point, wish, sigma)
             wish = anchor + sigma * point.residual
-            free = (low < wish) & (wish < high)
+            free = (low <= wish) & (wish <= high)
         base = np.where(free, anchor, program.clip(wish))
         goal, curvature = program.newton_goal(point, base, free.nonzero()[0], sigma)
         change = goal.residual - point.residual

@@ -30,21 +30,33 @@ class PlaneSolver:
         if self.points.shape[1] > len(self.points):  # w lies in the span of the rows
             self.axes, triangle = np.linalg.qr(self.points.T)
             self.points = triangle.T
-        self.last: Iterate | None = None
+        self.last: tuple[float | None, Iterate] | None = None
 
     def solve(self, c: float | None, deadline: Deadline) -> DualSolution:
         program, point = self.optimum(c, deadline)
         solution = self.answer(program, point, c)
-        self.last = point
+        self.last = c, point
         return solution
 
     def optimum(self, c: float | None, deadline: Deadline) -> tuple[LinearProgram, Iterate]:
         task = self.task
         program = LinearProgram(self.points, task.signs, np.full(len(task.signs), c or np.inf))
         try:
-            return program, solve_linear(program, self.last, deadline)
+            return program, solve_linear(program, self._start(program, c), deadline)
         except HullsMeet as meeting:
             raise not_separable(task.x, task.signs, task.numbers, meeting, self.polynomial is None) from None
+
+    def _start(self, program: LinearProgram, c: float | None) -> Iterate | None:
+        """The last answer, with its alphas scaled to this C if C held them back."""
+        if self.last is None:
+            return None
+        last_c, point = self.last
+        if c is None or last_c is None:
+            return None
+        largest = np.abs(point.signed).max()
+        if largest < min(c, last_c):
+            return point
+        return point._replace(signed=program.clip(point.signed / largest * c))
 
     def answer(self, program: LinearProgram, point: Iterate, c: float | None) -> DualSolution:
         signed = program.clip(point.signed)

@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg.blas import dtrsv
+import scipy
 
 from ..inputs import Bools, Floats, Ints
 
@@ -76,6 +76,7 @@ class Program(ABC):
         free = self.is_free(signed)
         size, far = np.abs(signed), 30 * self.typical_length
         reach = 1e-12 * size[free].max(initial=0) + 2 * EPSILON * size.sum()
+        reach += min(1e-10 * size.max(), 100 * EPSILON / self.typical_length**2)  # too little to move f
         rows = ((signed != self.low) & (signed != self.high)).nonzero()[0]
         reach, snapped = reach * far / np.maximum(self.lengths[rows], far), signed.copy()
         for bound in (self.low[rows], self.high[rows]):
@@ -90,7 +91,8 @@ def solve_factored(lower: Floats, side: Floats) -> Floats:
     NumPy and SciPy each have a pool of BLAS threads, and alternating between the two is ten times slower
     than either. So NumPy factorises, and SciPy does only this, which uses no threads.
     """
-    return dtrsv(lower.T, dtrsv(lower.T, side, trans=1))
+    substitute = scipy.linalg.blas.dtrsv
+    return substitute(lower.T, substitute(lower.T, side, trans=1))
 
 
 def box(signs: Floats, upper: Floats | float) -> tuple[Floats, Floats]:

@@ -1,7 +1,7 @@
 """Two classes are separable exactly when their convex hulls do not meet."""
 
 import numpy as np
-from scipy.optimize import nnls
+import scipy
 
 from ..errors import NotSeparableError, Overlap
 from ..inputs import Floats, Ints
@@ -29,7 +29,7 @@ def check_hulls_apart(points: Floats, signs: Floats, rows: Ints) -> None:
     system /= lengths
     sums = np.append(np.zeros(points.shape[1]), [1.0, 1.0])
     # An active-set method ends on a vertex, so on at most features + 2 rows, none of them redundant.
-    weights = nnls(system, sums, maxiter=30 * len(rows))[0]
+    weights = scipy.optimize.nnls(system, sums, maxiter=30 * len(rows))[0]
     if np.abs(system @ weights - sums).max() <= TOUCHING:
         used = weights > TOUCHING
         raise HullsMeet(rows[used], (weights / lengths)[used])

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..errors import SolveError
 from . import cvxpy_programs
 from .kernel_solver import KernelSolver
 from .kernels import Kernel, is_linear, monomial_count
@@ -40,16 +41,37 @@ def solve_dual(
     check_setting(len(task.x), c, kernel)
     if is_linear(kernel):
         return _by_cvxpy(cvxpy_programs.dual, PlaneSolver(task, kernel), c)
-    return solver_for(task, kernel).solve(c, Deadline())
+    return Series(task, Deadline()).solve(c, kernel)
 
 
-def solver_for(task: Task, kernel: Kernel | None) -> PlaneSolver | KernelSolver:
-    """A polynomial kernel with few monomials is both faster and more accurate written out."""
-    if kernel is None or is_linear(kernel):
-        return PlaneSolver(task, kernel)
-    if kernel.name == "polynomial" and monomial_count(kernel, task.x.shape[1]) <= MAX_MONOMIALS:
-        return PlaneSolver(task, kernel)
-    return KernelSolver(task, kernel)
+class Series:
+    """Solves one task for one setting after another, each starting from the last answer."""
+
+    def __init__(self, task: Task, deadline: Deadline) -> None:
+        self.task, self.deadline = task, deadline
+        self.solver: PlaneSolver | KernelSolver | None = None
+        self.last: DualSolution | None = None
+
+    def solve(self, c: float | None, kernel: Kernel | None) -> DualSolution:
+        self.deadline.remaining()
+        if self.solver is None or self.solver.kernel != kernel:
+            self.solver = self._solver_for(kernel)
+        try:
+            self.last = self.solver.solve(c, self.deadline)
+        except SolveError:
+            if self.last is None:
+                raise
+            self.solver = self.last = None  # a start from a distant setting can be worse than none
+            return self.solve(c, kernel)
+        return self.last
+
+    def _solver_for(self, kernel: Kernel | None) -> PlaneSolver | KernelSolver:
+        """A polynomial kernel with few monomials is both faster and more accurate written out."""
+        if kernel is None or is_linear(kernel):
+            return PlaneSolver(self.task, kernel)
+        if kernel.name == "polynomial" and monomial_count(kernel, self.task.x.shape[1]) <= MAX_MONOMIALS:
+            return PlaneSolver(self.task, kernel)
+        return KernelSolver(self.task, kernel, self.last)
 
 
 def _by_cvxpy(

@@ -4,8 +4,7 @@ Alphas can be traded only among rows on the margin, and only if those rows are a
 """
 
 import numpy as np
-from scipy.linalg.lapack import dpstrf
-from scipy.optimize import linprog
+import scipy
 
 from ..inputs import Floats
 from .duplicates import distinct_rows
@@ -42,7 +41,7 @@ def most_even(points: Floats, signed: Floats, low: Floats, high: Floats) -> Floa
         missing = wanted - even @ basis
         if np.linalg.norm(missing) <= 1e-13 * np.linalg.norm(wanted):
             return even
-        free = (low < wish) & (wish < high)
+        free = (low <= wish) & (wish <= high)
         step = np.linalg.solve(basis[free].T @ basis[free] + 1e-10 * np.eye(rank), missing)
         change = basis @ step
         wish = wish + change * step_length(wish, change, free, low, high, 0.0, float(missing @ step))
@@ -63,7 +62,8 @@ def has_alternative(points: Floats, signed: Floats, low: Floats, high: Floats) -
     # The free rows alone are stuck, so any move takes some row off its bound.
     inwards = np.where(free, 0.0, np.where(signed <= low, 1.0, -1.0))
     bounds = np.column_stack([np.where(inwards > 0, 0, -1), np.where(inwards < 0, 0, 1)])
-    return bool(linprog(-inwards, A_eq=basis.T, b_eq=np.zeros(rank), bounds=bounds).fun < -1e-6)
+    move = scipy.optimize.linprog(-inwards, A_eq=basis.T, b_eq=np.zeros(rank), bounds=bounds)
+    return bool(move.fun < -1e-6)
 
 
 def kernel_has_alternative(kernel: Kernel, x: Floats, signed: Floats, low: Floats, high: Floats) -> bool:
@@ -77,7 +77,7 @@ def kernel_has_alternative(kernel: Kernel, x: Floats, signed: Floats, low: Float
         return True
     if kernel.name == "rbf":
         return False
-    factor, order, rank, _ = dpstrf(gram(kernel, x[first], x[first]), lower=True)
+    factor, order, rank, _ = scipy.linalg.lapack.dpstrf(gram(kernel, x[first], x[first]), lower=True)
     if rank == len(first):
         return False
     return has_alternative(np.tril(factor)[np.argsort(order), :rank][inverse], signed, low, high)

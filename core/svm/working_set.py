@@ -56,9 +56,10 @@ def solve_linear(
             check_hulls_apart(program.points, program.target, np.arange(rows))
         return _solve_directly(program, start, deadline, rough)
     point = _solve_sample(program, deadline) if start is None else start
+    held_back = np.abs(point.signed).max() >= program.upper[0]
     point = program.at(np.zeros(rows), point.weights, point.bias)
     shortfall = program.target * point.residual
-    if hard:
+    if not held_back:  # C plays no part so far, so few rows will be inside the margin
         count, inside = 100 + 30 * width, np.zeros(rows, bool)
         kept = nearest_rows(program, -shortfall, count)
     else:

@@ -1,0 +1,94 @@
+import subprocess
+import sys
+import tracemalloc
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sklearn.datasets import make_moons
+from sklearn.svm import SVC
+
+from core import svm
+from core.errors import InputError, SolveError, TooLargeError
+from core.svm import limits
+
+RBF, CUBIC = svm.Kernel("rbf"), svm.Kernel("polynomial")
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: svm.solve_dual([1, 2], [0, 0]), "two classes"),
+        (lambda: svm.solve_primal([1, 2, 3], [0, 1, 2]), "y has 3"),
+        (lambda: svm.solve_dual([1, np.nan], [0, 1]), "row 2"),
+        (lambda: svm.solve_dual([1, 2], [0, 1], 0), "C must be a positive"),
+        (lambda: svm.fit([1, 2], [0, 1], np.nan), "C must be a positive"),
+        (lambda: svm.fit([1, 2], [0, 1], 1, "rbf"), "must be a Kernel"),
+        (lambda: svm.fit(range(200), range(200), 1), "19,900 machines"),
+        (lambda: svm.fit([-1e300, 1e300], [0, 1], 1), "Standardise"),
+        (lambda: svm.fit([-1.7e308, 1.7e308], [0, 1], 1), "Standardise"),
+        (lambda: svm.fit([0, 1e-300], [0, 1]), "Standardise"),
+        (lambda: svm.fit([-1e300, 1e300], [0, 1], 1, CUBIC), "Standardise"),
+        (lambda: svm.fit(np.eye(2, 40) * 1e300, [0, 1], 1, CUBIC), "Standardise"),
+        (lambda: svm.fit([0, 1], [0, 1], 1, CUBIC).predict([1e300]), "overflows"),
+        (lambda: svm.fit([0, 1], [0, 1]).predict([[1, 2]]), "as many features"),
+        (lambda: svm.fit([0, 1], [0, 1]).grid_codes([0], [0]), "2 features"),
+        (lambda: svm.Kernel("sigmoid"), "one of"),
+        (lambda: svm.Kernel("rbf", gamma=0), "gamma"),
+        (lambda: svm.Kernel("polynomial", degree=0), "degree"),
+        (lambda: svm.Kernel("polynomial", coef0=-1), "coef0"),
+    ],
+)
+def test_bad_input_gets_a_plain_message(call, message):
+    with pytest.raises(InputError, match=message):
+        call()
+
+
+def test_huge_values_are_fine_where_they_do_no_harm():
+    assert svm.solve_dual([(0, 1e300), (2, 1e300)], [0, 1]).w.tolist() == pytest.approx([1, 0])
+    x = [-1.7e308, 1e300, 1.7e308]
+    assert svm.fit(x, [0, 1, 0], 10, RBF).predict(x).tolist() == [0, 1, 0]
+
+
+@pytest.mark.parametrize("kernel", [None, CUBIC, RBF])
+def test_identical_rows_predict_the_commoner_class(kernel):
+    dual = svm.solve_dual(np.ones((5, 2)), [0, 1, 1, 1, 0], 1, kernel)
+    assert dual.margin == np.inf
+    assert dual.surface([0, 3], [1]) == pytest.approx(np.ones((1, 2)))
+
+
+def test_running_out_of_time_gives_a_message(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_SECONDS", 0)
+    with pytest.raises(SolveError, match="not solved within"):
+        svm.solve_dual([0, 1], [0, 1])
+    assert all(isinstance(result, SolveError) for result in svm.sweep([0, 1], [0, 1], [(1, RBF)] * 2))
+
+
+def test_a_kernel_takes_its_most_rows_in_little_memory_and_refuses_more():
+    x, y = make_moons(svm.MAX_KERNEL_ROWS + 1, noise=0.15, random_state=0)
+    with pytest.raises(TooLargeError, match="20,001") as info:
+        svm.solve_dual(x, y, 1, RBF)
+    assert info.value.max_rows == 20_000
+    tracemalloc.start()
+    dual = svm.solve_dual(x[1:], y[1:], 1, RBF)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 100e6
+    assert np.mean(dual.predict(x[:2000]) == y[:2000]) > 0.98
+
+
+def test_default_gamma_is_scikit_learns():
+    x, y = make_moons(30, random_state=0)
+    assert svm.default_gamma(x) == pytest.approx(SVC().fit(x, y)._gamma)
+    assert svm.default_gamma(np.full((3, 2), 0.1)) == 1
+    assert 0 < svm.default_gamma(x * 1e300) < svm.default_gamma(x * 1e-300) < np.inf
+
+
+def test_estimates_grow_with_the_job():
+    assert svm.estimated_seconds(100, 2, None) < svm.estimated_seconds(20_000, 2, None)
+    assert svm.estimated_seconds(20_000, 2, None) < svm.estimated_seconds(20_000, 2, RBF)
+
+
+def test_importing_and_fitting_do_not_load_cvxpy():
+    code = "import sys; from core import svm; svm.fit([0, 1], [0, 1]); sys.exit('cvxpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2]).returncode == 0

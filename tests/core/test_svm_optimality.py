@@ -1,0 +1,199 @@
+"""The solvers on hard data, judged by the definitions and by LIBSVM."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from sklearn.datasets import load_breast_cancer, make_moons
+
+from core import svm
+from core.errors import NotSeparableError, SolveError
+from core.svm import cvxpy_programs, decomposition, kernel_solver, solve
+from core.svm.limits import Deadline
+from core.svm.linear_program import LinearProgram
+from tests.oracles import svm as oracle
+
+
+def clouds(rows=80, features=3, apart=2.0, seed=0):
+    x = np.random.default_rng(seed).normal(size=(rows, features))
+    y = np.resize([-1.0, 1.0], rows)
+    x[:, 0] += apart * y / 2
+    return x, y
+
+
+def hardships():
+    x, y = clouds()
+    cancer, benign = load_breast_cancer(return_X_y=True)
+    return {
+        "duplicate rows": (np.tile(x[:20], (4, 1)), y),
+        "one point with both labels": (np.vstack([x[1], x[1:]]), y),
+        "imbalance": (clouds(202)[0], np.where(np.arange(202) < 2, 1.0, -1.0)),
+        "more features than rows": clouds(20, 100),
+        "constant column": (np.column_stack([x, np.full(80, 7.3)]), y),
+        "scale 1e-6": (x * 1e-6, y),
+        "scale 1e6": (x * 1e6, y),
+        "scales 1e-6 to 1e6": (x * [1, 1e-6, 1e6], y),
+        "separable at scale 1e6": (clouds(apart=9)[0] * 1e6, y),
+        "offset 1e9": (x + 1e9, y),
+        "small integers": (np.round(x), y),
+        "breast cancer": (cancer, 2.0 * benign - 1),
+    }
+
+
+HARDSHIPS = hardships()
+
+
+def assert_optimal(x, y, dual):
+    """Feasible alphas whose dual value meets the primal value prove each other optimal."""
+    assert dual.alpha.min() >= 0
+    assert dual.alpha.max() <= (dual.c or np.inf)
+    assert abs(dual.alpha @ y) <= 1e-9 * dual.alpha.sum()
+    values = dual.decision_function(x)
+    if dual.c is None:
+        assert (y * values).min() >= 1 - 1e-6
+    primal = oracle.primal_objective(values, y, dual.margin**-2, dual.c or 0)
+    support = dual.support
+    assert oracle.dual_objective(x[support], y[support], dual.alpha[support], dual.kernel) == pytest.approx(
+        primal, rel=1e-6, abs=0
+    )
+    assert dual.objective == pytest.approx(primal, rel=1e-6, abs=0)
+    return primal
+
+
+@pytest.mark.parametrize("c", [1e-3, 1, 1e6])
+@pytest.mark.parametrize("name", HARDSHIPS)
+def test_the_linear_svm_survives_each_hardship(name, c):
+    x, y = HARDSHIPS[name]
+    dual, primal = svm.solve_dual(x, y, c), svm.solve_primal(x, y, c)
+    objective = assert_optimal(x, y, dual)
+    assert objective <= oracle.libsvm_objective(x, y, c) * (1 + 1e-9)
+    assert primal.objective == pytest.approx(objective, rel=1e-6, abs=0)
+    assert svm.certify(x, y, dual).relative_gap <= 1e-6
+    fast = svm.fit(x, y, c).pairs[0, 1].solution
+    assert fast.support.tolist() == dual.support.tolist()
+    for other in (primal, fast):
+        assert other.decision_function(x) == pytest.approx(dual.decision_function(x), rel=1e-6, abs=1e-6)
+
+
+@pytest.mark.parametrize("c", [1e-3, 1, 1e6])
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        (name, kind)
+        for name in HARDSHIPS
+        for kind in ("rbf", "polynomial")
+        if (name, kind) != ("offset 1e9", "polynomial")
+    ],
+)
+def test_kernels_survive_each_hardship(name, kind, c):
+    x, y = HARDSHIPS[name]
+    kernel = svm.Kernel(kind, gamma=svm.default_gamma(x))
+    dual = svm.solve_dual(x, y, c, kernel)
+    assert assert_optimal(x, y, dual) <= oracle.libsvm_objective(x, y, c, kernel) * (1 + 1e-7)
+    assert svm.certify(x, y, dual).relative_gap <= 1e-6
+
+
+def test_a_cubic_kernel_at_an_offset_of_1e9_is_refused_rather_than_guessed():
+    with pytest.raises(SolveError, match="Standardise"):
+        svm.solve_dual(*HARDSHIPS["offset 1e9"], 1, svm.Kernel("polynomial"))
+
+
+def test_a_hard_margin_beyond_float64_is_refused():
+    with pytest.raises(SolveError, match="soft margin"):
+        svm.solve_dual(*clouds(200, 1, apart=0), kernel=svm.Kernel("rbf"))
+
+
+@pytest.mark.parametrize("kernel", [svm.Kernel("rbf", gamma=5), svm.Kernel("polynomial", degree=5)])
+def test_a_kernel_allows_a_hard_margin_on_curved_classes(kernel):
+    x, y = make_moons(100, noise=0.15, random_state=0)
+    assert_optimal(x, 2.0 * y - 1, svm.solve_dual(x, y, kernel=kernel))
+
+
+@pytest.mark.parametrize("features", [2, 30])
+@pytest.mark.parametrize(
+    "kernel", [None, svm.Kernel("rbf", gamma=0.1), svm.Kernel("polynomial", gamma=0.1, coef0=2)]
+)
+def test_new_points_get_the_values_that_libsvm_gives(kernel, features):
+    x, y = clouds(features=features)
+    dual, model = svm.solve_dual(x, y, 1, kernel), oracle.libsvm(x, y, 1, kernel)
+    new = clouds(features=features, seed=1)[0]
+    assert dual.support.tolist() == sorted(model.support_)
+    assert dual.b == pytest.approx(model.intercept_[0], abs=1e-4)
+    assert dual.decision_function(new) == pytest.approx(model.decision_function(new), abs=1e-4)
+
+
+@pytest.mark.parametrize("program", [cvxpy_programs.primal, cvxpy_programs.dual])
+@pytest.mark.parametrize(("c", "apart"), [(np.inf, 9), (0.5, 2)])
+def test_cvxpy_finds_the_optimum_before_any_polish(program, c, apart):
+    x, y = clouds(apart=apart)
+    model = oracle.libsvm(x, y, min(c, 1e6))
+    point = program(LinearProgram(x, y, np.full(len(y), c)), np.abs(model.dual_coef_).max(), Deadline())
+    assert [*point.weights, point.bias] == pytest.approx([*model.coef_[0], *model.intercept_], abs=1e-4)
+    assert point.signed[model.support_] == pytest.approx(model.dual_coef_[0], abs=1e-4)
+
+
+@pytest.mark.parametrize(("name", "function"), [("primal", svm.solve_primal), ("dual", svm.solve_dual)])
+def test_each_program_goes_through_cvxpy(monkeypatch, name, function):
+    def refuse(*_):
+        raise SolveError(name)
+
+    monkeypatch.setattr(cvxpy_programs, name, refuse)
+    with pytest.raises(SolveError, match=name):
+        function(*clouds(), 1)
+
+
+def test_a_wrong_answer_is_never_returned(monkeypatch):
+    polish = solve.polish
+    monkeypatch.setattr(solve, "polish", lambda *a: (point := polish(*a))._replace(bias=point.bias + 1e-4))
+    with pytest.raises(SolveError, match="failed the check"):
+        svm.solve_dual(*clouds(), 1)
+
+
+@pytest.mark.parametrize(("c", "apart", "scale"), [(None, 10, 1), (1, 2, 1), (1e6, 10, 1e6), (1e3, 0, 1)])
+def test_working_sets_reach_the_optimum_of_all_rows(c, apart, scale):
+    x, y = clouds(30_000, apart=apart)
+    assert_optimal(x * scale, y, svm.solve_dual(x * scale, y, c))
+
+
+def test_one_far_outlier_does_not_disturb_the_rest():
+    x, y = clouds()
+    x[3] *= -1e7
+    assert_optimal(x, y, svm.solve_dual(x, y, 1))
+
+
+@pytest.mark.parametrize(("gamma", "max_free"), [(0.3, 3000), (30, 3000), (30, 300)])
+def test_blocks_agree_with_the_whole_kernel_matrix(monkeypatch, gamma, max_free):
+    x, y = clouds(700)
+    kernel = svm.Kernel("rbf", gamma=gamma)
+    whole = svm.solve_dual(x, y, 2, kernel)
+    monkeypatch.setattr(kernel_solver, "DENSE_ROWS", 0)
+    monkeypatch.setattr(decomposition, "MAX_FREE", max_free)
+    blocks = svm.solve_dual(x, y, 2, kernel)
+    assert_optimal(x, y, blocks)
+    assert blocks.decision_function(x) == pytest.approx(whole.decision_function(x), abs=1e-5)
+
+
+@pytest.mark.parametrize(("rows", "features"), [(30, 1), (40, 2), (200, 6), (30_000, 3)])
+def test_the_overlap_is_a_point_in_both_hulls(rows, features):
+    x, y = clouds(rows, features, apart=1)
+    x *= np.logspace(-5, 5, features)
+    with pytest.raises(NotSeparableError) as info:
+        svm.solve_dual(x, y)
+    overlap = info.value.overlap
+    assert len(overlap.rows) <= features + 2
+    assert overlap.weights.min() > 0
+    for sign in (-1, 1):
+        weights = overlap.weights * (y[overlap.rows] == sign)
+        assert weights.sum() == pytest.approx(1)
+        assert weights @ x[overlap.rows] == pytest.approx(overlap.point, rel=1e-9)
+
+
+def test_a_hair_between_the_classes_is_enough():
+    assert svm.solve_dual([0, 1, 1 + 1e-7, 2], [0, 0, 1, 1]).margin == pytest.approx(5e-8)
+
+
+def test_threads_do_not_disturb_each_other():
+    problems = [clouds(seed=seed) for seed in range(8)]
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(lambda problem: svm.solve_dual(*problem, 1).objective, problems))
+    assert together == pytest.approx([svm.solve_dual(*problem, 1).objective for problem in problems])
