@@ -88,7 +88,8 @@ def _unit_rows(head: Head) -> list[Row]:
     """Rows right below the header that have words, and no number, where the numbers should be."""
     units = []
     for row in head.rows[1 : min(3, len(head.rows) - 1)]:
-        if not head.names_numbers(row) or NUMBER in row.kinds or row.cells == head.rows[0].cells:
+        dashes = set(row.cells) <= {"", "-"} and len(head.numeric) > 1  # "no unit", in every column
+        if not (dashes or head.names_numbers(row)) or NUMBER in row.kinds or row.cells == head.rows[0].cells:
             break
         # With one column of numbers, a word there may as well be a slip in a row of data.
         alone = row.filled == 1 and head.extent > 1

@@ -182,6 +182,7 @@ SQUARES = {"x": list(range(20)), "y": [row * row for row in range(20)]}
         ),
         ("0,1,2\n.5,.1,7\n.2,.3,9\n", {"0": [0.5, 0.2], "1": [0.1, 0.3], "2": [7, 9]}, "header"),
         ("about 5\n1\n2\n", {"about 5": [1, 2]}, "header"),
+        ("x,y\n-,-\n" + ROWS, XY, "units"),
         ("x,y\n,$\n" + ROWS, XY, "units"),
         ("x\n$\n1\n2\n", {"x": [1, 2]}, "units"),
         ("land,2019\nPeru,1.5\n", unnamed(["land", "Peru"], [2019, 1.5]), "header"),
