@@ -1,7 +1,7 @@
 """The SVM beside LIBSVM, LIBLINEAR and plain cvxpy."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -48,18 +48,15 @@ def size(x: Floats) -> str:
 
 def svc(c: float, kernel: svm.Kernel | None) -> SVC:
     if kernel is None:
-        return SVC(C=c, kernel="linear")
+        return SVC(C=c, kernel="linear", break_ties=True)
     name = "rbf" if kernel.name == "rbf" else "poly"
-    return SVC(C=c, kernel=name, gamma=kernel.gamma, degree=kernel.degree, coef0=kernel.coef0)
+    return SVC(
+        C=c, kernel=name, gamma=kernel.gamma, degree=kernel.degree, coef0=kernel.coef0, break_ties=True
+    )
 
 
 def same_w(ours: svm.Solution, theirs: Floats) -> None:
     np.testing.assert_allclose(np.asarray(ours.w), theirs, atol=0.01 * np.abs(theirs).max())
-
-
-def same_labels(ours: Any, theirs: Any) -> None:
-    """LIBSVM stops at a tolerance of 1e-3, so a few rows beside the boundary may differ."""
-    np.testing.assert_array_less(np.mean(np.asarray(ours) != np.asarray(theirs)), 0.01)
 
 
 def hard_margin(x: Floats, y: Floats) -> Case:
@@ -105,7 +102,7 @@ def sheet_recipe(x: Floats, y: Floats) -> Case:
         alpha = cp.Variable(len(y))
         form = cp.quad_form(alpha, rows @ rows.T + 1e-13 * np.eye(len(y)))
         cp.Problem(cp.Maximize(cp.sum(alpha) - form / 2), [alpha >= 0, y @ alpha == 0]).solve(cp.CLARABEL)
-        return alpha.value @ rows
+        return np.asarray(alpha.value) @ rows
 
     return Case("SVM dual", size(x), lambda: svm.solve_dual(x, y), {"quad_form recipe": recipe}, same_w, 100)
 
@@ -126,14 +123,20 @@ def with_surface(x: Floats, y: Floats, kernel: svm.Kernel) -> Case:
 def swept(job: str, x: Floats, y: Floats, settings: list[tuple[float, svm.Kernel | None]]) -> Case:
     """Fit every setting and predict the training rows, as an error curve does."""
 
-    def ours() -> list[Any]:
-        machines = svm.sweep(x, y, settings)
-        return [machine.predict(x) for machine in machines if isinstance(machine, svm.Machine)]
+    def ours() -> list[tuple[svm.Machine, Any]]:
+        return [(m, m.predict(x)) for m in svm.sweep(x, y, settings) if isinstance(m, svm.Machine)]
 
-    peers: dict[str, Callable[[], Any]] = {
-        "LIBSVM": lambda: [svc(*setting).fit(x, y).predict(x) for setting in settings]
-    }
-    return Case(job, size(x), ours, peers, same_labels, 2)
+    def libsvm() -> list[Any]:
+        return [svc(*setting).fit(x, y).predict(x) for setting in settings]
+
+    def check(results: list[tuple[svm.Machine, Any]], theirs: list[Any]) -> None:
+        """LIBSVM stops at a tolerance of 1e-3, so rows beside a boundary may differ."""
+        for (machine, labels), expected in zip(results, theirs, strict=True):
+            values = [pair.solution.decision_function(x) for pair in machine.pairs.values()]
+            clear = np.abs(values).min(axis=0) > 0.05
+            np.testing.assert_array_equal(labels[clear], expected[clear])
+
+    return Case(job, size(x), ours, {"LIBSVM": libsvm}, check, 2)
 
 
 def cases() -> Iterator[Case]:

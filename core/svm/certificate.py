@@ -43,7 +43,8 @@ def certify(x: ArrayLike, y: ArrayLike, dual: DualSolution) -> Certificate:
     # The free rows are on the margin by definition, so they show how precisely it is known.
     precision = 1e-10 * min(1.0, float(np.ptp(signs * evidence.margins))) + 1e-14
     on_margin = free | (distance <= precision + 2 * distance[free].max(initial=0))
-    roles = np.select([on_margin, dual.alpha == 0, evidence.margins > 0], [1, 0, 2], 3)
+    right = (signs * evidence.margins > dual.resolution) == (signs > 0)  # as `predict` has it
+    roles = np.select([on_margin, dual.alpha == 0, right], [1, 0, 2], 3)
 
     rows = np.flatnonzero(on_margin)
     w_from_alpha = None

@@ -32,7 +32,7 @@ def primal(program: LinearProgram, size: float, deadline: Deadline) -> Iterate:
     constraint = margins >= shrink
     _solve(cp.Problem(cp.Minimize(objective), [constraint]), deadline)
     alpha = size * shrink * constraint.dual_value
-    return program.at(program.target * alpha, units * v.value, np.asarray(b.value).item())
+    return program.at(program.target * alpha, units * np.asarray(v.value), np.asarray(b.value).item())
 
 
 def dual(program: LinearProgram, size: float, deadline: Deadline) -> Iterate:

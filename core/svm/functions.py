@@ -13,7 +13,7 @@ BLOCK_ROWS = 8192
 
 @dataclass(frozen=True)
 class Plane:
-    """f(x) = <weights, phi(x) - phi(centre)> + bias, where phi is x itself or a polynomial kernel's monomials.
+    """f(x) = <weights, phi(x) - phi(centre)> + bias, with phi x itself or a polynomial's monomials.
 
     Keeping the centre apart saves the digits that w'x + b loses on data with a large offset.
     """

@@ -39,7 +39,7 @@ class KernelProgram(Program):
         rows = self.matrix.take(free, axis=0)
         system = rows.take(free, axis=1)
         system.reshape(-1)[:: len(free) + 1] += 1 / sigma
-        lower = np.linalg.cholesky(system.T)
+        lower = np.asarray(np.linalg.cholesky(system.T), np.float64)
         by_residual = solve_factored(lower, point.residual[free])
         by_bias = solve_factored(lower, np.ones(len(free)))
         shift = (by_residual.sum() + point.signed.sum() - self.total) / by_bias.sum()

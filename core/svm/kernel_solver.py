@@ -28,7 +28,9 @@ class KernelSolver:
         if kernel.name == "polynomial":
             longest = self.x[[np.abs(self.x).max(axis=1).argmax()]]
             check_spread(np.sqrt(gram(kernel, longest, longest)))
-        self.matrix = gram(kernel, self.x, self.x) if len(first) <= DENSE_ROWS else None
+        # Many features make the kernel dear and most rows free, and then blocks gain less.
+        dense = len(first) <= DENSE_ROWS * (2 if task.x.shape[1] > 10 else 1)
+        self.matrix = gram(kernel, self.x, self.x) if dense else None
         self.last = last
 
     def solve(self, c: float | None, deadline: Deadline) -> DualSolution:

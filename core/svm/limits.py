@@ -63,5 +63,5 @@ def estimated_seconds(rows: int, features: int, kernel: Kernel | None) -> float:
     """A rough, slightly pessimistic cost of one two-class `fit` on two cores."""
     if is_linear(kernel):
         width = min(rows, features)
-        return 0.01 + rows * features * (2e-7 + 2e-9 * width)
-    return 0.01 + 5e-5 * rows + rows**2 * (2e-8 + 2e-10 * features)
+        return 0.01 + rows * features * (2e-7 + 4e-9 * width)
+    return 0.01 + 5e-5 * rows + rows**2 * (1.2e-8 + 4e-10 * features)

@@ -82,8 +82,9 @@ def _factor(design: Floats, ridge: Floats) -> Floats:
     product = design.T @ design
     product.reshape(-1)[:: len(ridge) + 1] += ridge
     with suppress(np.linalg.LinAlgError):
-        lower = np.linalg.cholesky(product)
+        lower = np.asarray(np.linalg.cholesky(product), np.float64)
         if (lower.diagonal() ** 2 > 1e-9 * product.diagonal()).all():
             return lower
     longest_first = np.argsort(-np.abs(design).max(axis=1))
-    return np.linalg.qr(np.vstack([design[longest_first], np.diag(np.sqrt(ridge))]), mode="r").T
+    stacked = np.vstack([design[longest_first], np.diag(np.sqrt(ridge))])
+    return np.asarray(np.linalg.qr(stacked, mode="r")).T

@@ -1,8 +1,9 @@
 """Any number of classes, one against one, for one setting or many."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -45,28 +46,24 @@ class Machine:
 
     def predict(self, x: ArrayLike) -> Labels:
         points = as_matrix(x)
-        values = (pair.solution.decision_function(points) for pair in self.pairs.values())
-        return self.classes[self._vote(values)]
+        return self.classes[self._vote(lambda solution: solution.decision_function(points))]
 
     def grid_codes(self, xs: ArrayLike, ys: ArrayLike) -> Ints:
         """Indices into `classes` on the grid of xs by ys, shape (len(ys), len(xs))."""
-        return self._vote(pair.solution.surface(xs, ys) for pair in self.pairs.values())
+        return self._vote(lambda solution: solution.surface(xs, ys))
 
-    def _vote(self, values: Iterator[Floats]) -> Ints:
-        first = next(values)
+    def _vote(self, evaluate: Callable[[DualSolution], Floats]) -> Ints:
         if len(self.classes) == 2:
-            return (first > 0).astype(np.intp)
-        shape = (len(self.classes), *first.shape)
-        votes, totals = np.zeros(shape, np.int8), np.zeros(shape)
-        for i, j in self.pairs:
-            value = first if (i, j) == (0, 1) else next(values)
-            won = value > 0
-            votes[j] += won
-            votes[i] += ~won
-            totals[j] += value
-            totals[i] -= value
-        totals[votes < votes.max(axis=0)] = -np.inf
-        return totals.argmax(axis=0)
+            solution = self.pairs[0, 1].solution
+            return (evaluate(solution) > solution.resolution).astype(np.intp)
+        votes: list[Any] = [0] * len(self.classes)
+        totals: list[Any] = [0.0] * len(self.classes)
+        for (i, j), pair in self.pairs.items():
+            values = evaluate(pair.solution)
+            won = (values > pair.solution.resolution).view(np.int8)
+            votes[i], votes[j] = votes[i] + 1 - won, votes[j] + won
+            totals[i], totals[j] = totals[i] - values, totals[j] + values
+        return np.where(votes == np.max(votes, axis=0), totals, -np.inf).argmax(axis=0)
 
 
 def fit(x: ArrayLike, y: ArrayLike, c: float | None = None, kernel: Kernel | None = None) -> Machine:

@@ -103,7 +103,7 @@ def _pivot(program: Program, point: Iterate, sigma: float, deadline: Deadline) -
         goal, _ = program.newton_goal(visited[-1], base, free.nonzero()[0], sigma)
         signed = program.clip(np.where(free, goal.signed, anchor + sigma * goal.residual))
         misplaced = signed != goal.signed
-        count = np.count_nonzero(misplaced)
+        count = int(np.count_nonzero(misplaced))
         if count == 0:
             return goal, True
         if count >= fewest:

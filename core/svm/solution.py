@@ -14,13 +14,17 @@ from .kernels import Kernel
 
 @dataclass(frozen=True)
 class Solution:
-    """`classes` holds the -1 label, then the +1 label. `margin` is 1 / |w|, in the kernel's feature space."""
+    """`classes` holds the -1 label, then the +1 label. `margin` is 1 / |w|, in the kernel's feature space.
+
+    A value of f up to `resolution` is 0 but for rounding.
+    """
 
     function: Plane | Expansion
     classes: Labels
     c: float | None
     objective: float
     margin: float
+    resolution: float
 
     @property
     def w(self) -> Floats | None:
@@ -36,8 +40,8 @@ class Solution:
         return _finite(self.function.values, as_matrix(x, features=self.function.features))
 
     def predict(self, x: ArrayLike) -> Labels:
-        """The +1 label where f(x) > 0, else the -1 label."""
-        return self.classes[(self.decision_function(x) > 0).astype(np.intp)]
+        """The +1 label where f(x) > 0. A point on the boundary gets the -1 label."""
+        return self.classes[(self.decision_function(x) > self.resolution).astype(np.intp)]
 
     def surface(self, xs: ArrayLike, ys: ArrayLike) -> Floats:
         """f on the grid of xs by ys, shape (len(ys), len(xs))."""

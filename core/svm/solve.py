@@ -30,7 +30,7 @@ def solve_primal(x: ArrayLike, y: ArrayLike, c: float | None = None) -> Solution
     found = _by_cvxpy(cvxpy_programs.primal, PlaneSolver(task, None), c)
     hinge = np.maximum(1 - task.signs * found.function.values(task.x), 0)
     objective = found.margin**-2 / 2 + (c or 0) * float(hinge.sum())
-    return Solution(found.function, found.classes, c, objective, found.margin)
+    return Solution(found.function, found.classes, c, objective, found.margin, found.resolution)
 
 
 def solve_dual(

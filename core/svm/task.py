@@ -31,7 +31,8 @@ class Task:
         evidence = weigh(self.x, self.signs, alpha, c, f)
         evidence.require()
         margin = evidence.squared_norm**-0.5 if evidence.squared_norm else np.inf
-        return DualSolution(f, self.classes, c, evidence.dual_objective, margin, alpha, kernel)
+        resolution = 1e-15 + 1e-12 * min(1.0, float(np.abs(evidence.margins).max()))
+        return DualSolution(f, self.classes, c, evidence.dual_objective, margin, resolution, alpha, kernel)
 
 
 def two_classes(x: ArrayLike, y: ArrayLike) -> Task:

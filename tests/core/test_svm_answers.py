@@ -145,3 +145,9 @@ def test_the_label_that_sorts_last_is_plus_one(solve):
     assert solution.classes.tolist() == ["no", "yes"]
     assert solution.decision_function([0, 2]) == exactly([1, -1])
     assert solution.predict([-5, 5]).tolist() == ["yes", "no"]
+
+
+@solvers
+@pytest.mark.parametrize("start", [0.1, 0.7, 1.3, 2.9])
+def test_a_point_on_the_boundary_gets_the_first_label_however_it_rounds(solve, start):
+    assert solve([start, start + 0.2], ["a", "b"]).predict([start + 0.1]).tolist() == ["a"]
