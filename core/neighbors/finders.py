@@ -11,7 +11,7 @@ from scipy.spatial.distance import cdist
 from ..inputs import Floats, Ints
 from .space import EPS, norm
 
-CACHED_PAIRS = 60_000
+CACHED_PAIRS = 200_000
 ROUGHNESS = 5e-7  # the most that a finder's own distances are off by, as a share of the horizon
 
 
@@ -57,7 +57,7 @@ class Exhaustive:
     def find(self, queries: Floats, count: int) -> Candidates:
         total = queries.shape[1]
         rows, horizon = np.empty((total, count), np.intp), np.empty(total)
-        step = max(8 * CACHED_PAIRS // len(self.train), 1)
+        step = max(2 * CACHED_PAIRS // len(self.train), 1)
         for start in range(0, total, step):
             part = slice(start, start + step)
             distances = cdist(queries.T[part].copy(), self.train, "minkowski", p=self.power)

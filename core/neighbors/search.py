@@ -19,7 +19,7 @@ from .space import Ruler, Space
 
 Result = TypeVar("Result")
 Array = NDArray[Any]
-BLOCK_NEIGHBORS = 200_000
+BLOCK_NEIGHBORS = 500_000
 BLOCK_SECONDS = 0.05
 WORKERS = min(os.cpu_count() or 1, 8)
 
