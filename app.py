@@ -4,17 +4,21 @@ import streamlit as st
 
 from pages.ui import server, shell
 
+TITLES = {
+    "home": "Fitscope",
+    "knn": "k-NN",
+    "regression": "Regression",
+    "least_squares": "Least squares",
+    "svm": "SVM",
+    "compare": "Compare",
+    "exercises": "Exercises",
+    "data": "Data",
+}
+
 
 def main() -> None:
     pages = [
-        st.Page("pages/home.py", title="Fitscope", default=True),
-        st.Page("pages/knn.py", title="k-NN"),
-        st.Page("pages/regression.py", title="Regression"),
-        st.Page("pages/least_squares.py", title="Least squares"),
-        st.Page("pages/svm.py", title="SVM"),
-        st.Page("pages/compare.py", title="Compare"),
-        st.Page("pages/exercises.py", title="Exercises"),
-        st.Page("pages/data.py", title="Data"),
+        st.Page(shell.script(name), title=title, default=name == "home") for name, title in TITLES.items()
     ]
     shell.run(st.navigation(pages, position="top"))
 

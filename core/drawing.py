@@ -72,7 +72,8 @@ class Drawing:
         return replace(self, x=x, y=y)
 
     def removed(self, index: int) -> "Drawing":
-        return self._with(*(np.delete(values, index, axis=0) for values in (self.x, self.y, self.is_test)))
+        kept = np.arange(len(self.y)) != index
+        return self._with(self.x[kept], self.y[kept], self.is_test[kept])
 
     def edited(self, frame: pd.DataFrame) -> "Drawing":
         """The complete rows of a table laid out as `frame()`."""

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from .errors import InputError
 from .inputs import Floats, Ints, Labels
@@ -112,13 +113,16 @@ def plane_for(
 
 def telling_axes(data: Prepared) -> tuple[int, ...]:
     """The two features that say most about the target, preferring those with more than a few values."""
-    x = data.train.x[:5000]
+    every = 1 + len(data.train) // 5000
+    x, y = data.train.x[::every], data.train.y[::every]
     if x.shape[1] <= 2:
         return tuple(range(x.shape[1]))
-    ranks = np.argsort(np.argsort(x, axis=0, kind="stable"), axis=0)
-    y = data.train.y[:5000]
+    # Ranks, so that no outlier decides.
+    ranks = pd.DataFrame(x).rank().to_numpy()
     groups = np.unique(y, return_inverse=True)[1] if data.task == "classification" else y > np.median(y)
-    between = sum((groups == g).sum() * ranks[groups == g].mean(axis=0) ** 2 for g in np.unique(groups))
+    between = np.sum(
+        [(groups == g).sum() * ranks[groups == g].mean(axis=0) ** 2 for g in np.unique(groups)], axis=0
+    )
     variety = np.minimum([len(np.unique(column)) for column in x.T], 10)
     return tuple(sorted(int(axis) for axis in np.lexsort((between, variety))[-2:]))
 

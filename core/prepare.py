@@ -61,8 +61,8 @@ class Prepared:
 
     def arrays(self, form: str = "x") -> tuple[Floats, Labels, Floats | None, Labels | None]:
         """x_train, y_train, x_test, y_test, with x as `Part.x`, `Part.scaled` or `Part.raw`."""
-        test = (getattr(self.test, form), self.test.y) if self.test else (None, None)
-        return getattr(self.train, form), self.train.y, *test
+        x_test, y_test = (getattr(self.test, form), self.test.y) if self.test else (None, None)
+        return getattr(self.train, form), self.train.y, x_test, y_test
 
     def encode(self, frame: pd.DataFrame) -> Floats:
         """New rows in the training rows' own units, encoded and filled as they were."""

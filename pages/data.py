@@ -11,11 +11,11 @@ from pages.ui.text import literal
 
 PREVIEW_ROWS = 1000
 
-st.title("Data", anchor=False)
+st.container(horizontal=True).title("Data", anchor=False)
 notices = st.container()
 with st.sidebar:
-    source = sources.choose_source(None, "penguins", notices)
-selection = picker.select(source, None, *st.columns([3, 2], gap="large"))
+    source = sources.choose_source(None, "titanic", notices)
+selection = picker.select(source, None, *(st.container(horizontal=True, gap="medium") for _ in range(2)))
 titles = {"preview": "Preview", "summary": "Columns", "balance": "Target", "matrix": "Scatter matrix"}
 status = st.container()
 tab = controls.segments("tab", "Show", titles, label_visibility="collapsed")

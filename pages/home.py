@@ -1,61 +1,64 @@
-"""What Fitscope is, and a way into each page."""
+"""What Fitscope is, a fit to try, and a way into each page."""
 
 import streamlit as st
 
+from core import knn
+from pages.charts import knn as chart
+from pages.charts.scene import Scene
+from pages.ui import knn_controls, shell, sources, stage
+from pages.ui.method_page import view_of
+from pages.ui.payload import pack
+from pages.ui.picker import Selection
+
+LARGEST_K = 50
 PAGES = [
     (
         "knn",
         "k-nearest neighbours",
         "scatter_plot",
-        "Drag k and watch the regions. Click any point to see who voted, and how ties were broken.",
+        "Click any point to see who voted, and how ties were broken.",
     ),
-    (
-        "regression",
-        "Regression",
-        "show_chart",
-        "Raise a polynomial's degree until it overfits, beside k-NN on the same split.",
-    ),
+    ("regression", "Regression", "show_chart", "Raise a polynomial's degree until it overfits, beside k-NN."),
     (
         "least_squares",
         "Least squares",
         "stacked_line_chart",
-        "See a middle class vanish from a linear classifier, and a richer basis bring it back.",
+        "See a middle class vanish, and a richer basis bring it back.",
     ),
-    (
-        "svm",
-        "Support vector machine",
-        "linear_scale",
-        "Find the widest margin by eye, then read the proof in the primal and the dual.",
-    ),
-    (
-        "compare",
-        "Compare models",
-        "compare_arrows",
-        "Choose by cross-validation, with learning curves and bias against variance.",
-    ),
-    (
-        "exercises",
-        "Exercises",
-        "school",
-        "Two university sheets, worked. Paste your own answer to learn why it differs.",
-    ),
+    ("svm", "Support vector machine", "linear_scale", "Find the widest margin by eye, then read the proof."),
+    ("compare", "Compare models", "compare_arrows", "Cross-validation, learning curves, bias and variance."),
+    ("exercises", "Exercises", "school", "Two worked sheets. Paste your answer to learn why it differs."),
 ]
 
-st.space("small")
-st.title("See how a model fits", anchor=False)
-st.markdown(
-    "Move a slider, and the fit and its training and test errors follow your thumb. Use a built-in data set, "
-    "draw your own points, or drop in a CSV or Excel file, which stays in memory and is never saved."
-)
-st.space("small")
-for start in (0, 3):
+
+def taster() -> Scene:
+    selection = Selection(
+        moons, {"task": "classification", "seed": moons.built_in.seed if moons.built_in else 0}
+    )
+    data = selection.prepared()
+    plane = view_of(selection, data).plane
+    grid = knn.vote(data.train.x, data.train.y, plane.points(), LARGEST_K)
+    return chart.regions_alone(data, plane, knn.vote_split(*data.arrays(), LARGEST_K).curve(), grid)
+
+
+with st.container(key="welcome"):
+    st.title("See how a model fits", anchor=False)
+    st.markdown(
+        "Move a slider, and the fit and its errors follow your thumb. Use a built-in data set, draw your own "
+        "points, or drop in a CSV or Excel file, which is never saved."
+    )
+ways_in, picture = st.columns([1.15, 1], gap="large")
+for start in range(0, len(PAGES), 2):
     for column, (name, title, icon, about) in zip(
-        st.columns(3, border=True), PAGES[start : start + 3], strict=True
+        ways_in.columns(2, border=True), PAGES[start:], strict=False
     ):
-        column.page_link(f"pages/{name}.py", label=f"**{title}**", icon=f":material/{icon}:")
+        column.page_link(shell.script(name), label=f"**{title}**", icon=f":material/{icon}:")
         column.markdown(about)
-st.page_link(
-    "pages/data.py",
-    label="**Have a table?** Look it over and choose its columns on the Data page.",
+ways_in.page_link(
+    shell.script("data"),
+    label="**Your data**: look a table over and choose its columns",
     icon=":material/upload_file:",
 )
+with picture:
+    moons, slider = sources.built_in("moons"), knn_controls.k_slider(LARGEST_K)
+    stage.live(moons.memo(("taster",), lambda: pack(taster())), [slider], size="fs-taster")

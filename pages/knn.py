@@ -96,7 +96,8 @@ def left_out_tab() -> None:
     predicted = split_votes(page.view).leave_one_out.labels(k, y_tie)
     wrong = predicted != data.train.y
     st.markdown(
-        f"Left out in turn, **{wrong.sum():,} of {len(wrong):,}** training rows are predicted wrongly at k = {k}."
+        f"Left out in turn, **{wrong.sum():,} of {len(wrong):,}** training rows are predicted wrongly at "
+        f"k = {k}."
     )
     table = pd.DataFrame({"Row": data.train.rows, "Label": data.train.y, "Predicted": predicted})
     text.table(pd.concat([table, pd.DataFrame(data.train.x, columns=data.features)], axis=1)[wrong])
@@ -121,7 +122,7 @@ page.tabs(
     }
 )
 page.export(
-    f"curve = knn.classification_curve(\n    *data.arrays(), {k_max}, y_tie={y_tie!r}, scale=data.scale{script.arguments(options)}\n)\n"
-    + script.printing("k", k),
+    f"curve = knn.classification_curve(\n    *data.arrays(), {k_max}, y_tie={y_tie!r}, "
+    f"scale=data.scale{script.arguments(options)}\n)\n" + script.printing("k", k),
     {"Predictions": lambda: predictions.for_own_rows(data, predictors)},
 )

@@ -55,7 +55,8 @@ page.tabs(
     }
 )
 page.export(
-    f"curve = least_squares.classification_curve(*data.arrays(), {max_degree})\n{script.printing('degree', degree)}\n"
+    "curve = least_squares.classification_curve(*data.arrays(), "
+    f"{max_degree})\n{script.printing('degree', degree)}\n"
     f"model = least_squares.fit_classifier(data.train.x, data.train.y, degree={degree})\n"
     'print("W, bias row first:", model.weights.tolist())',
     {

@@ -133,7 +133,10 @@ def why_tab() -> None:
     asked = why.controls_for(data)
     near = explain(page.view, asked, k)
     weighted = options["weights"] == "distance"
-    conclusion = f"The {'weighted ' * weighted}{options['aggregate']} of these targets, {words.number(near.prediction, 6)}, is the prediction."
+    conclusion = (
+        f"The {'weighted ' * weighted}{options['aggregate']} of these targets, "
+        f"{words.number(near.prediction, 6)}, is the prediction."
+    )
     why.show(page.view, asked, near, conclusion, weighted)
 
 
@@ -167,7 +170,8 @@ if not one_feature:
 if with_knn:
     predictors[f"k-NN, k = {k}"] = lambda x: knn.regress(x_train, y_train, x, k, scale=data.scale, **options)
     lines += [
-        f"curve = knn.regression_curve(\n    *data.arrays(), {k_max}, scale=data.scale{script.arguments(options)}\n)",
+        f"curve = knn.regression_curve(\n    *data.arrays(), {k_max}, "
+        f"scale=data.scale{script.arguments(options)}\n)",
         script.printing("k", k),
     ]
 

@@ -81,7 +81,8 @@ page.tabs(
 )
 page.export(
     f"""
-machine = svm.fit(data.train.scaled, data.train.y, c={c}, kernel={f"svm.{chosen_kernel!r}" if chosen_kernel else None})
+kernel = {f"svm.{chosen_kernel!r}" if chosen_kernel else None}
+machine = svm.fit(data.train.scaled, data.train.y, c={c}, kernel=kernel)
 for name, part in data.parts.items():
     print(name, "error:", metrics.error_rate(part.y, machine.predict(part.scaled)))
 

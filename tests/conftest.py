@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from benchmarks import serving
+
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.register_profile("long", deadline=None, max_examples=20_000, database=None)
 settings.load_profile(os.environ.get("FITSCOPE_PROFILE", "quick"))
@@ -16,3 +18,13 @@ def reference():
     if not folder:
         pytest.skip("set FITSCOPE_REFERENCE to the folder of course, NIST and sample files")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not serving.chromium_path():
+        if os.environ.get("CI"):
+            pytest.fail("CI must run the browser tests, but there is no chromium on the PATH")
+        pytest.skip("no chromium on the PATH; install it, or set FITSCOPE_CHROMIUM")
+    with serving.chromium() as launched:
+        yield launched

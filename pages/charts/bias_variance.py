@@ -30,9 +30,15 @@ def scene(data: Prepared, plane: Plane, method: Method, found: Decomposition, tr
         parts["noise"] = np.full(len(values), found.noise), style.MUTED
     parts["measured error"] = found.error[order], style.TEST
     if truth is None:
-        method_note = "Each fit uses rows drawn with replacement, and is judged on the rows that it did not draw. Without the true function, bias and noise cannot be told apart."
+        method_note = (
+            "Each fit uses rows drawn with replacement, and is judged on the rows that it did not draw. "
+            "Without the true function, bias and noise cannot be told apart."
+        )
     else:
-        method_note = "Each fit sees the same x with fresh noise. The error is measured on fresh targets, so it equals bias² + variance + noise only to sampling error."
+        method_note = (
+            "Each fit sees the same x with fresh noise. The error is measured on fresh targets, so it "
+            "equals bias² + variance + noise only to sampling error."
+        )
     color, frames = style.class_color(0), {}
     for step, index in enumerate(order.tolist()):
         fits = found.fits[index]

@@ -33,16 +33,22 @@ def scene(data: Prepared, plane: Plane, ends: Floats, optimum: svm.Machine | Non
         ),
         marks.path(*marks.level_set(plane, distances, 0), style.VALIDATION, width=2.6, role="your line"),
         marks.rings(x[violated], y[violated], 10, style.TEST, width=2, role="violated"),
-        marks.rings(*ends.T, 9, style.VALIDATION, fill=0.6, role="handles"),
+        marks.rings(ends[:, 0], ends[:, 1], 9, style.VALIDATION, fill=0.6, role="handles"),
     ]
     headlines = [
         Headline("Your margin", words.number(verdict.margin), "each side", style.VALIDATION),
         Headline("Rows violated", f"{len(verdict.violated):,}", f"of {len(rows):,}", style.TEST),
     ]
     if len(violated):
-        sentence = f"On the wrong side or on the line: {'row' if len(violated) == 1 else 'rows'} {words.series(rows[verdict.violated], 8)}."
+        sentence = (
+            f"On the wrong side or on the line: {'row' if len(violated) == 1 else 'rows'} "
+            f"{words.series(rows[verdict.violated], 8)}."
+        )
     else:
-        sentence = f"Your line separates the classes. Nearest to it: {'row' if len(verdict.nearest) == 1 else 'rows'} {words.series(rows[verdict.nearest], 8)}."
+        sentence = (
+            "Your line separates the classes. Nearest to it: "
+            f"{'row' if len(verdict.nearest) == 1 else 'rows'} {words.series(rows[verdict.nearest], 8)}."
+        )
     if optimum and (best := optimum.pairs[0, 1].solution).c is None:
         headlines.append(
             Headline(

@@ -1,6 +1,7 @@
 """Methods side by side, and how cross-validation chooses each one's setting."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -141,8 +142,10 @@ def learning(data: Prepared, method: Method, value: float, curve: LearningCurve)
     )
     first, last = (words.error(curve.validation[end], data.task) for end in (0, -1))
     sentence = (
-        f"From {curve.sizes[0]:,} to {curve.sizes[-1]:,} training rows, the cross-validated error goes from {first} to {last}, "
-        f"and the training error ends at {words.error(curve.train[-1], data.task)}. More rows can close a gap between the curves; "
+        f"From {curve.sizes[0]:,} to {curve.sizes[-1]:,} training rows, the cross-validated error goes "
+        f"from {first} to {last}, "
+        f"and the training error ends at {words.error(curve.train[-1], data.task)}. More rows can close a "
+        "gap between the curves; "
         "where they have met, only a more flexible model helps."
     )
     figure = errors.figure(traces, style.axis("training rows", rangemode="tozero"), yaxis)
@@ -181,7 +184,10 @@ def _ranking(data: Prepared, solved: Mapping[Method, Assessment]) -> str:
         for method, result in solved.items()
         if method is not best and result.cross_validated <= reach
     ]
-    text = f"{best.title} has the least cross-validated error, {words.error(solved[best].cross_validated, data.task)}."
+    text = (
+        f"{best.title} has the least cross-validated error, "
+        f"{words.error(solved[best].cross_validated, data.task)}."
+    )
     return (
         text
         + f" {words.series(close)} {'is' if len(close) == 1 else 'are'} within one standard error of that."
@@ -193,7 +199,7 @@ def _band(x: Labels, middle: Floats, spread: Floats, yaxis: dict[str, object]) -
     sound = np.isfinite(middle + spread)
     floor = middle[sound] / 1000 if yaxis.get("type") == "log" else 0
     outline = np.append((middle + spread)[sound], np.maximum((middle - spread)[sound], floor)[::-1])
-    look = {
+    look: dict[str, Any] = {
         "fill": "toself",
         "fillcolor": "rgba(138,99,232,0.16)",
         "hoverinfo": "skip",

@@ -24,7 +24,7 @@ def series_of(curve: Curve) -> dict[str, Floats]:
 
 
 def error_axis(task: str, *errors: Floats) -> dict[str, Any]:
-    """Rates from zero. Squared errors go on a log axis when they explode, which is cut off far above the least."""
+    """From zero; or, where squared errors explode, a log axis cut off far above the least."""
     values = np.concatenate(errors)
     values = values[np.isfinite(values)]
     top = float(values.max(initial=0))

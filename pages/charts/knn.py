@@ -61,6 +61,17 @@ def scene(
     return Scene((fit, curve_panel), (Layer(("y_tie",), figures), Layer(("k", "y_tie"), frames)))
 
 
+def regions_alone(data: Prepared, plane: Plane, curve: Curve, grid: Votes) -> Scene:
+    series = {name: errors.series_of(curve)[name] for name in data.parts}
+    frames = {
+        (step,): Frame(
+            {"fit": [points.regions(plane, data.classes, codes)]}, {}, errors.headlines(data, series, step)
+        )
+        for step, codes in enumerate(grid.codes())
+    }
+    return Scene((points.panel(data, plane, "k-NN on two moons"),), (Layer(("k",), frames),))
+
+
 def _baseline(data: Prepared) -> tuple[float, Headline]:
     label, part = metrics.majority_class(data.train.y), data.test or data.train
     rate = metrics.error_rate(part.y, np.full(len(part), label))
@@ -99,4 +110,7 @@ def _ties(votes: SplitVotes, step: int, label: object, two: bool) -> str:
     if not any(counts.values()):
         return "No row's vote is tied."
     rule = f"and goes to y_tie = {words.short(label)}" + " where that class is among the leaders" * (not two)
-    return f"The vote is tied for {words.series(words.count(n, f'{name} row') for name, n in counts.items())}, {rule}."
+    return (
+        "The vote is tied for "
+        f"{words.series(words.count(n, f'{name} row') for name, n in counts.items())}, {rule}."
+    )

@@ -72,7 +72,10 @@ def scene(data: Prepared, plane: Plane, curve: Curve, models: Mapping[int, Class
 
 
 def weights(data: Prepared, model: Classifier) -> pd.DataFrame:
-    table = pd.DataFrame(model.weights, columns=[str(label) for label in model.classes])
+    reach = model.design(np.abs(data.train.x).max(axis=0, keepdims=True)).T
+    table = pd.DataFrame(
+        words.denoised(model.weights, reach), columns=[str(label) for label in model.classes]
+    )
     table.insert(0, "Term", model.term_names(data.features), allow_duplicates=True)
     return table
 

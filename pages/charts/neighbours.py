@@ -27,8 +27,8 @@ def layer(
     k_steps: Sequence[int],
 ) -> Layer:
     """`near` is for the largest k. With one feature, `heights` says where to put the point at each k."""
-    x, y = places(data.train.x[np.ix_(near.indices, plane.axes)], data.train.y[near.indices], plane.classes)
-    frames: dict[tuple[int, ...], Frame] = {}
+    x, y = places(data.train.x[near.indices][:, plane.axes], data.train.y[near.indices], plane.classes)
+    frames = {}
     for step in k_steps:
         k = min(step + 1, len(x))
         across, up = point[plane.axes[0]], point[plane.axes[1]] if len(plane.axes) == 2 else heights[step]
@@ -73,7 +73,7 @@ def verdict(vote: Explanation) -> str:
     reason = {
         "majority": "so the prediction is",
         "y_tie": "a tie, so y_tie decides: the prediction is",
-        "nearest member": "a tie without y_tie among the leaders, so the leader with the nearest member wins:",
+        "nearest member": "a tie that y_tie is not part of, so the leader with the nearest member wins:",
     }[vote.decided_by]
     return f"The vote is {tally}, {reason} {words.short(vote.winner)}."
 

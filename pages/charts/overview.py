@@ -84,7 +84,7 @@ def _matrix(names: list[str], values: np.ndarray, groups: np.ndarray, classes: t
             for index in np.unique(looks).tolist():
                 x, y = values[looks == index][:, [column, row + 1]].T
                 marker = {
-                    "size": 4.5,
+                    "size": style.class_size(index, 7.5 - size * 0.75),
                     "opacity": 0.75,
                     "color": style.class_color(index) if classes else style.TRAINING,
                     "symbol": style.class_symbol(index),

@@ -17,6 +17,7 @@ from .scene import Figure, Frame, Mark, Panel, Scene, Trace, still
 
 MOST_POINTS = 2000
 MOST_LEGEND_CLASSES = 10
+_PLACE = "(%{x}, %{y})<extra></extra>"
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def panel(
     clouds = []
     for part_name, part in data.parts.items():
         shown = drawn_rows(data, part)
-        x, y = places(part.x[np.ix_(shown, plane.axes)], part.y[shown], plane.classes)
+        x, y = places(part.x[shown][:, plane.axes], part.y[shown], plane.classes)
         clouds.append(Cloud(part_name, x, y, part.y[shown], part.rows[shown]))
     titles = [*(data.features[axis] for axis in plane.axes), data.target]
     if plane.is_slice:
@@ -143,7 +144,7 @@ def _traces(cloud: Cloud, classes: tuple[Any, ...], size: float) -> list[Trace]:
                     "size": style.class_size(index, size),
                     "line": edge,
                 },
-                "hovertemplate": f"{cloud.part} row %{{customdata}}{label}<br>(%{{x}}, %{{y}})<extra></extra>",
+                "hovertemplate": f"{cloud.part} row %{{customdata}}{label}<br>{_PLACE}",
                 "showlegend": False,
             }
         )

@@ -180,7 +180,7 @@ def _layer(data: Prepared, model: Model, drawn: list[dict[str, list[Mark]]], sha
     shown = dict(list(series.items())[:2]) if shared else series
     prefix = f"{model.name}: " if shared else ""
     best = errors.best_sentence(model.curve, setting, brief=shared) if setting else ""
-    frames: dict[tuple[int, ...], Frame] = {}
+    frames = {}
     for step, value in enumerate(model.curve.values.tolist()):
         verdict = errors.fit_sentence(data, model.curve, step, setting, brief=shared) if setting else ""
         frames[(step,) if setting else ()] = Frame(

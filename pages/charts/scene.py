@@ -3,6 +3,7 @@
 Figures are Plotly's plain dicts, which cost nothing to build; the tests validate them against its schema.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -35,10 +36,10 @@ class Frame:
 
 @dataclass(frozen=True)
 class Layer:
-    """One frame per position of the sliders named in `controls`, keyed by their steps from 0."""
+    """One frame per position of the sliders named in `controls`, keyed by the tuple of their steps."""
 
     controls: tuple[str, ...]
-    frames: dict[tuple[int, ...], Frame]
+    frames: Mapping[Any, Frame]
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ SYMBOL_SIZES = (1, 1.3, 0.9, 0.95, 1.3, 1.15)
 TRAINING, TEST, VALIDATION = "#74839a", "#e0457b", "#8a63e8"
 MUTED, GRID = "#8a8f98", "rgba(128,128,128,0.16)"
 INK = "currentColor"
-LOOKS = {
+LOOKS: dict[str, dict[str, Any]] = {
     "training": {"color": TRAINING, "dash": "solid"},
     "test": {"color": TEST, "dash": "dash"},
     "leave-one-out": {"color": VALIDATION, "dash": "dot"},

@@ -75,6 +75,12 @@ def scene(data: Prepared, plane: Plane, study: Study, *, hulls: bool, with_curve
     return Scene((_fit_panel(data, plane, study), *curves), (Layer(tuple(study.labels), frames),))
 
 
+def hyperplane(data: Prepared, w: Floats | None, b: float) -> list[float]:
+    """w, if there is one, and then b, as they are to be written."""
+    weights = [] if w is None else words.denoised(w, np.abs(data.train.scaled).max(axis=0)).tolist()
+    return [*weights, float(words.denoised(b, 1))]
+
+
 def overlap_sentence(data: Prepared, pair: svm.Pair, overlap: Overlap) -> str:
     rows = pair.rows[overlap.rows]
     first, second = (data.train.rows[rows[data.train.y[rows] == label]] for label in pair.solution.classes)
@@ -83,7 +89,10 @@ def overlap_sentence(data: Prepared, pair: svm.Pair, overlap: Overlap) -> str:
         for group in (first, second)
     ]
     classes = [words.short(label, 16) for label in pair.solution.classes]
-    return f"Not separable: {names[0]} (class {classes[0]}) is the same point as {names[1]} (class {classes[1]})."
+    return (
+        f"Not separable: {names[0]} (class {classes[0]}) is the same point as {names[1]} (class "
+        f"{classes[1]})."
+    )
 
 
 def _fit_panel(data: Prepared, plane: Plane, study: Study) -> Panel:
@@ -230,7 +239,8 @@ def _sentences(data: Prepared, study: Study, machine: svm.Machine) -> tuple[str,
         parts.append(f"The hard margin has no answer. {study.verdict}")
     if solution.w is not None and len(solution.w) <= 3:
         scaled = ", on the scaled features" * (data.scaling != "none")
-        parts.append(f"w = {words.vector(solution.w.tolist())} and b = {words.number(solution.b)}{scaled}.")
+        *w, b = hyperplane(data, solution.w, solution.b)
+        parts.append(f"w = {words.vector(w)} and b = {words.number(b)}{scaled}.")
     if len(solution.support) <= 8:
         parts.append(
             f"The support vectors are rows {words.series(data.train.rows[pair.rows[solution.support]])}."
@@ -240,6 +250,7 @@ def _sentences(data: Prepared, study: Study, machine: svm.Machine) -> tuple[str,
         parts.append(f"{bound:,} of the {len(solution.support):,} support vectors are at the bound α = C.")
     if len(machine.pairs) > 1:
         parts.append(
-            f"Errors are those of all {len(machine.pairs)} pairs voting, with {len(machine.support):,} support vectors in all."
+            f"Errors are those of all {len(machine.pairs)} pairs voting, with {len(machine.support):,} "
+            "support vectors in all."
         )
     return tuple(parts)

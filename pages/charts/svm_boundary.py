@@ -68,19 +68,17 @@ def hull_marks(data: Prepared, plane: Plane, pair: svm.Pair, overlap: Overlap | 
     drawn = []
     for label in pair.solution.classes.tolist():
         corners = svm.hull_outline(x[y == label])
-        color = style.class_color(plane.classes.index(label))
-        drawn.append(
-            marks.path(*np.vstack([corners, corners[:1]]).T, color, width=1.5, fill=0.14, role="hull")
-        )
+        closed, color = np.vstack([corners, corners[:1]]), style.class_color(plane.classes.index(label))
+        drawn.append(marks.path(closed[:, 0], closed[:, 1], color, width=1.5, fill=0.14, role="hull"))
     if overlap is not None:
         point, ends = data.transform.unscaled(overlap.point), x[overlap.rows]
         drawn.append(marks.path(*marks.segments(*point, *ends.T), style.TEST, role="overlap rows"))
-        drawn.append(marks.rings(*point, 5, style.TEST, fill=1, role="overlap"))
+        drawn.append(marks.rings(point[0], point[1], 5, style.TEST, fill=1, role="overlap"))
     elif pair.solution.c is None:
         ends = data.transform.unscaled(svm.closest_points(data.train.scaled[pair.rows], y, pair.solution))
         drawn += [
-            marks.path(*ends.T, style.TEST, width=3, role="segment"),
-            marks.rings(*ends.T, 3.5, style.TEST, fill=1),
+            marks.path(ends[:, 0], ends[:, 1], style.TEST, width=3, role="segment"),
+            marks.rings(ends[:, 0], ends[:, 1], 3.5, style.TEST, fill=1),
         ]
     return drawn
 

@@ -3,6 +3,10 @@
 import math
 from collections.abc import Iterable
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core.inputs import Floats
 from core.rational import simple_fraction
 
 SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
@@ -66,6 +70,12 @@ def exact(value: float, digits: int = 6) -> str:
     if fraction is None or abs(float(f"{value:.{digits}g}") - value) <= 1e-9 * abs(value):
         return text
     return f"{text} = {fraction}".replace("-", "−")
+
+
+def denoised(weights: ArrayLike, reach: ArrayLike) -> Floats:
+    """Zero for a weight that moves a score of about 1 only by rounding, over its feature's `reach`."""
+    with np.errstate(all="ignore"):
+        return np.where(np.abs(np.multiply(weights, reach)) < 1e-12, 0.0, weights)
 
 
 def vector(values: Iterable[float], digits: int = 4) -> str:

@@ -16,7 +16,7 @@ from core.validation import Assessment
 
 from ..charts import bias_variance as bias_chart
 from ..charts import compare as chart
-from . import controls, export, stage, text, work
+from . import controls, export, shell, stage, text, work
 from .controls import Slider
 from .details import predictions
 from .method_page import View
@@ -60,13 +60,15 @@ class Comparison:
         text.table(table, 4, percentages=rates)
         measure = "the share of rows predicted wrongly" if rates else "the mean squared error"
         st.caption(
-            f"Error is {measure}. Settings come from {self.fold_count}-fold cross-validation on the training rows, never from test error."
+            f"Error is {measure}. Settings come from {self.fold_count}-fold cross-validation on the "
+            "training rows, never from test error."
         )
+        solved = [method.name for method, result in results.items() if isinstance(result, Assessment)]
         body = f"""
-for method in methods.suitable(data.task, *data.train.x.shape, {self._classes}):
-    if method.name in {[method.name for method, result in results.items() if isinstance(result, Assessment)]!r}:
-        result = validation.assess(method, *data.arrays("raw"), folds, scaling=data.scaling, rule={self.rule!r})
-        print(method.title, result.value, result.train, result.cross_validated, result.test, sep="\\t")
+for name in {solved!r}:
+    method = methods.named(data.task, name)
+    result = validation.assess(method, *data.arrays("raw"), folds, scaling=data.scaling, rule={self.rule!r})
+    print(method.title, result.value, result.train, result.cross_validated, result.test, sep="\\t")
 """
         tables = {
             "Comparison": lambda: table,
@@ -115,10 +117,11 @@ for row in zip(curve.sizes, curve.train, curve.validation, curve.standard_error)
         data, source, seed = self.view.data, self.selection.source, self.selection.seed
         if data.task != "regression" or len(data.features) != 1:
             st.info(
-                "Bias and variance are drawn for regression on one feature. Choose such data, or just one feature under Columns."
+                "Bias and variance are drawn for regression on one feature. Choose such data, or just "
+                "one feature under Columns."
             )
             st.page_link(
-                "pages/compare.py",
+                shell.script("compare"),
                 label="Show them on the noisy sine",
                 icon=":material/arrow_forward:",
                 query_params={"data": "sine", "tab": "bias_variance"},
@@ -168,7 +171,8 @@ for row in zip(found.values, found.bias_squared, found.variance, found.error):
         return len(self.view.data.classes) if self.view.data.task == "classification" else 0
 
     def _methods(self) -> list[Method]:
-        return methods.suitable(self.view.data.task, *self.view.data.train.x.shape, self._classes)
+        data = self.view.data
+        return methods.suitable(data.task, len(data.train), len(data.features), self._classes)
 
     def _pick(self, offered: list[Method]) -> Method:
         with self.row:
@@ -225,5 +229,8 @@ for row in zip(found.values, found.bias_squared, found.variance, found.error):
         }
 
     def _script(self, body: str, method: Method | None = None) -> str:
-        folds = f"folds = validation.assign_folds(data.train.y, {self.fold_count}, stratified={bool(self._classes)}, seed={self.selection.seed})"
+        folds = (
+            f"folds = validation.assign_folds(data.train.y, {self.fold_count}, "
+            f"stratified={bool(self._classes)}, seed={self.selection.seed})"
+        )
         return folds + (f"\nmethod = methods.named(data.task, {method.name!r})" if method else "") + body

@@ -30,7 +30,7 @@ def synced(
     *args: Any,
     **options: Any,
 ) -> Any:
-    """Show `value` in a widget. It is pushed only when it must be, or a late rerun would pull back a thumb."""
+    """Show `value` in a widget, pushing it only if needed: a late rerun must not pull a thumb back."""
     state = settings.store()
     shown = st.session_state.setdefault("shown_controls", {})
     identity = (state.page, identity)
@@ -49,7 +49,7 @@ def select(name: str, label: str, options: Mapping[str, str], default: str | Non
         tuple(options.items()),
         label,
         list(options),
-        format_func=options.get,
+        format_func=dict(options).get,
         **more,
     )
     return value

@@ -44,8 +44,9 @@ def toolbar(drawing: Drawing, selection: Selection) -> Pen:
     chosen = chosen if chosen in pens else 0
     with st.container(horizontal=True, vertical_alignment="center"):
         many = len(pens) > MOST_PENS
+        widget: Any = st.selectbox if many else st.segmented_control
         controls.synced(
-            st.selectbox if many else st.segmented_control,
+            widget,
             "pen",
             chosen,
             tuple(names),

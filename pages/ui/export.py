@@ -1,6 +1,7 @@
 """The Export menu. Each file is built only when its button is clicked."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -53,8 +54,8 @@ def menu(
                 "table",
                 f"{_slug(name)}.csv",
                 "text/csv",
-                lambda table=table: to_csv(with_unique_names(table())),
-            )  # type: ignore[misc]
+                partial(_csv, table),
+            )
         _download(
             "Python script",
             "code",
@@ -77,6 +78,10 @@ def _download(label: str, icon: str, name: str, mime: str, build: Callable[[], b
     st.download_button(
         label, build, name, mime, on_click="ignore", type="tertiary", icon=f":material/{icon}:"
     )
+
+
+def _csv(table: Callable[[], pd.DataFrame]) -> bytes:
+    return to_csv(with_unique_names(table()))
 
 
 def _slug(name: str) -> str:

@@ -32,7 +32,8 @@ def options(data: Prepared) -> tuple[dict[str, Any], int]:
         "ties",
         "Equal distances are judged",
         {"exact": "As on paper", "float": "As float64 rounds them"},
-        help="0.1 and 0.3 are equally far from 0.2, but not in float64. Choose float64 to match code that ignores this.",
+        help="0.1 and 0.3 are equally far from 0.2, but not in float64. Choose float64 to match code that "
+        "ignores this.",
     )
     largest = controls.number("k_max", "Largest k", 2, LARGEST_K, 50)
     return chosen | {"exact_ties": ties == "exact"}, min(largest, len(data.train))

@@ -44,6 +44,7 @@ def select(
     source: Source, task: str | None, column_box: DeltaGenerator, split_box: DeltaGenerator
 ) -> Selection:
     """Draw the controls in two boxes. Without a `task`, the data decides it."""
+    recipe: dict[str, Any]
     if drawing := source.drawing:
         recipe = {
             "task": drawing.task,
@@ -92,14 +93,16 @@ def show_notices(
     if "sample" in selection.recipe and any("sample" in note for note in data.notes):
         row = notices.container(horizontal=True, vertical_alignment="center", key="sample_notice")
         row.markdown(
-            f":orange[:material/info:] Everything here is computed on a seeded sample of {len(data.train) + len(data.test or ()):,} rows."
+            ":orange[:material/info:] Everything here is computed on a seeded sample of "
+            f"{len(data.train) + len(data.test or ()):,} rows."
         )
         row.button("Use all rows", on_click=settings.put, args=("sample", None), type="tertiary")
     if uses_distance and data.swamping and not selection.source.drawing and len(data.train) >= 20:
         feature, share = data.swamping
         row = notices.container(horizontal=True, vertical_alignment="center", key="swamping_notice")
         row.markdown(
-            f":orange[:material/warning:] {literal(f'“{words.short(feature)}”')} makes up {share:.0%} of the squared distances, so the other features hardly count."
+            f":orange[:material/warning:] {literal(f'“{words.short(feature)}”')} makes up {share:.0%} of "
+            "the squared distances, so the other features hardly count."
         )
         row.button("Scale the features", on_click=settings.put, args=("scaling", "standard"), size="small")
 
@@ -120,7 +123,7 @@ def _columns(source: Source, task: str | None) -> dict[str, Any]:
     guess = usual or columns.guess_features(table, target)
     if (stored := settings.raw("features")) and target in stored:
         settings.put("features", [name for name in stored if name != target] or None)
-    features = controls.several("features", "Features", others, guess)
+    features = controls.several("features", "Features", others, guess, width=560)
     recipe = {"task": task, "target": target, "features": features}
     test = source.upload.assembly.test if source.upload else None
     if test is not None or any(table[name].missing for name in features):

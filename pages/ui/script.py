@@ -30,7 +30,10 @@ def whole(selection: Selection, body: str) -> str:
     recipe = "".join(f"    {name}={value!r},\n" for name, value in selection.recipe.items())
     test = "    test=source.test,\n" * bool(selection.source.upload)
     code = f"{_loading(selection)}\ndata = prepare.prepare(\n    frame,\n{test}{recipe})\n\n{body.strip()}\n"
-    modules = "assemble bias_variance datasets knn least_squares methods metrics polynomial prepare svm tables validation"
+    modules = (
+        "assemble bias_variance datasets knn least_squares methods metrics polynomial prepare svm tables "
+        "validation"
+    )
     used = ", ".join(name for name in modules.split() if f" {name}." in code or f"({name}." in code)
     others = "import numpy as np\n" * ("= np." in body) + "import pandas as pd\n" * bool(
         selection.source.drawing
@@ -51,4 +54,7 @@ def _loading(selection: Selection) -> str:
         f"    {name!r}: tables.read_table({content if name == PASTED else name!r}{options}).frame,\n"
         for name, content in source.upload.files.items()
     )
-    return f"# Run this in the folder that holds the files.\nsource = assemble.assemble({{\n{files}}})\nframe = source.frame"
+    return (
+        "# Run this in the folder that holds the files.\nsource = "
+        f"assemble.assemble({{\n{files}}})\nframe = source.frame"
+    )

@@ -1,5 +1,7 @@
 """What surrounds every page: styles, the link, and turning a refused input into a message."""
 
+from pathlib import Path
+
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
@@ -12,6 +14,10 @@ from .text import literal
 
 class Waiting(Exception):
     """The page has said what it needs from the visitor, and has nothing more to show."""
+
+
+def script(page: str) -> Path:
+    return Path(__file__).resolve().parent.parent / f"{page}.py"
 
 
 def run(page: StreamlitPage) -> None:
@@ -32,7 +38,8 @@ def run(page: StreamlitPage) -> None:
     if ignored := settings.store().ignored:
         link_note.warning(
             literal(
-                f"Part of this link could not be used: {series(ignored, 6)}. The page shows the default or the nearest valid value instead."
+                f"Part of this link could not be used: {series(ignored, 6)}. The page shows the default "
+                "or the nearest valid value instead."
             )
         )
     settings.write_link()

@@ -108,7 +108,10 @@ def needed_file() -> str:
     """What a link that was made from an upload says to a visitor who has not got it."""
     names = settings.raw("file")
     what = series(f"“{short(name, 60)}”" for name in names) if names else "an uploaded file"
-    return f"This link was made from {what}. Links never carry files: drop it under “Your own data” and the link's settings will apply."
+    return (
+        f"This link was made from {what}. Links never carry files: drop it under “Your own data” and the "
+        "link's settings will apply."
+    )
 
 
 _KEYWORDS = {
@@ -193,7 +196,8 @@ def _read(state: Shelf, files: dict[str, bytes], options: dict[str, Any]) -> Non
 def _parse(files: dict[str, bytes], options: dict[str, Any]) -> Upload:
     if len(files) > 4:
         raise InputError(
-            f"A data set is at most four files (features and labels, for training and test), but these are {len(files)}."
+            "A data set is at most four files (features and labels, for training and test), but these "
+            f"are {len(files)}."
         )
     read = {}
     for name, content in files.items():
@@ -204,7 +208,8 @@ def _parse(files: dict[str, bytes], options: dict[str, Any]) -> Upload:
     assembly = assemble({name: table.frame for name, table in read.items()})
     if len(assembly.frame.columns) < 2:
         raise InputError(
-            f"“{next(iter(files))}” reads as one column, but a feature and a target need two. Under Reading options, "
+            f"“{next(iter(files))}” reads as one column, but a feature and a target need two. Under "
+            "Reading options, "
             "choose its separator, or add the file that goes with it."
         )
     return Upload(

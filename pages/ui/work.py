@@ -26,7 +26,7 @@ def reserve_progress_bar() -> None:
 
 @contextmanager
 def progress_shown() -> Iterator[None]:
-    """Show a bar once the enclosed work has taken a while. Each update also lets Streamlit stop stale work."""
+    """Show a bar once the work has taken a while. Each update lets Streamlit stop stale work."""
     slot = _slot.get()
     started = last = time.monotonic()
 
@@ -46,7 +46,7 @@ def progress_shown() -> Iterator[None]:
 
 
 def afford(data: Prepared, seconds: Callable[[int, int], float]) -> None:
-    """Raise, with a sample size that would be quick, unless `seconds(training rows, test rows)` is a minute or less."""
+    """Raise, with a quick sample size, if `seconds(training rows, test rows)` is over a minute."""
     train, test = len(data.train), len(data.test or ())
     needed = seconds(train, test)
     if needed <= LONGEST_SECONDS:

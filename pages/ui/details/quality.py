@@ -38,7 +38,8 @@ def tab(
         precision, recall = metrics.precision_recall(part.y, predicted, positive)
         shown = literal(words.short(positive))
         st.markdown(
-            f"**Precision {literal(words.percent(precision))}**: of the rows predicted as {shown}, the share that are."
+            f"**Precision {literal(words.percent(precision))}**: of the rows predicted as {shown}, the "
+            "share that are."
         )
         st.markdown(
             f"**Recall {literal(words.percent(recall))}**: of the rows that are {shown}, the share found."

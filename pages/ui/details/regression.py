@@ -36,7 +36,8 @@ def equation(view: View, degree: int | None, ridge: float, k: int | None) -> Non
         )
         if line.rank <= len(line.w):
             st.caption(
-                f"The features and the constant have rank {line.rank} of {len(line.w) + 1}, so many w fit equally well. This is the shortest."
+                f"The features and the constant have rank {line.rank} of {len(line.w) + 1}, so many w fit "
+                "equally well. This is the shortest."
             )
     if k is not None:
         st.markdown(

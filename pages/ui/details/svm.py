@@ -10,6 +10,7 @@ from core.inputs import Floats, Labels
 from core.prepare import Prepared
 
 from ...charts import words
+from ...charts.svm import hyperplane
 from .. import text
 from ..method_page import View
 from ..text import literal
@@ -30,7 +31,13 @@ def certificate(view: View, pair: svm.Pair) -> svm.Certificate:
 def programs(view: View, pair: svm.Pair) -> None:
     data, dual, proof = view.data, pair.solution, certificate(view, pair)
     soft, linear = dual.c is not None, dual.w is not None
-    signs = f"Class “{words.short(dual.classes[0])}” has y = −1, and class “{words.short(dual.classes[1])}” has y = +1."
+    if linear:
+        # The picture's solver skips cvxpy to keep up with a drag. Both pick the same one of equal optima.
+        dual = view.keep(("dual", *_key(pair)), lambda: svm.solve_dual(*rows_of(data, pair), dual.c))
+    signs = (
+        f"Class “{words.short(dual.classes[0])}” has y = −1, and class “{words.short(dual.classes[1])}” "
+        "has y = +1."
+    )
     st.caption(literal(signs + " x is the scaled features." * (data.scaling != "none")))
     left, right = st.columns(2, gap="large")
     with left:
@@ -38,11 +45,13 @@ def programs(view: View, pair: svm.Pair) -> None:
         feature = "x_i" if linear else r"\phi(x_i)"
         if soft:
             st.latex(
-                rf"\begin{{gathered}}\min_{{w,b,\xi}}\ \tfrac12\|w\|^2 + C\textstyle\sum_i \xi_i \\ y_i(w^\top {feature} + b) \ge 1 - \xi_i,\quad \xi_i \ge 0\end{{gathered}}"
+                rf"\begin{{gathered}}\min_{{w,b,\xi}}\ \tfrac12\|w\|^2 + C\textstyle\sum_i \xi_i \\ "
+                rf"y_i(w^\top {feature} + b) \ge 1 - \xi_i,\quad \xi_i \ge 0\end{{gathered}}"
             )
         else:
             st.latex(
-                r"\begin{gathered}\min_{w,b}\ \tfrac12\|w\|^2 \vphantom{\textstyle\sum_i} \\ y_i(w^\top x_i + b) \ge 1\end{gathered}"
+                r"\begin{gathered}\min_{w,b}\ \tfrac12\|w\|^2 \vphantom{\textstyle\sum_i} \\ y_i(w^\top "
+                r"x_i + b) \ge 1\end{gathered}"
             )
         if linear:
             primal = view.keep(
@@ -61,12 +70,14 @@ def programs(view: View, pair: svm.Pair) -> None:
             r"0 \le \alpha_i \le C" if soft else r"\alpha_i \ge 0",
         )
         st.latex(
-            rf"\begin{{gathered}}\max_\alpha\ \textstyle\sum_i \alpha_i - \tfrac12 \sum_{{i,j}} y_i y_j \alpha_i \alpha_j {inner} \\ {box},\quad \textstyle\sum_i \alpha_i y_i = 0\end{{gathered}}"
+            rf"\begin{{gathered}}\max_\alpha\ \textstyle\sum_i \alpha_i - \tfrac12 \sum_{{i,j}} y_i y_j "
+            rf"\alpha_i \alpha_j {inner} \\ {box},\quad \textstyle\sum_i \alpha_i y_i = 0\end{{gathered}}"
         )
         _quantities(data, proof.w_from_alpha, "w = Σ αᵢ yᵢ xᵢ", dual.b, dual.objective)
         support = dual.support
         st.markdown(
-            f"**{words.count(len(support), 'non-zero α', 'non-zero α')}**, with Σ α = {words.exact(float(dual.alpha.sum()))}"
+            f"**{words.count(len(support), 'non-zero α', 'non-zero α')}**, with Σ α = "
+            f"{words.exact(float(dual.alpha.sum()))}"
         )
         shown = support[:MOST_ALPHAS]
         alphas = {
@@ -86,21 +97,30 @@ def uniqueness(proof: svm.Certificate) -> str:
     alphas = (
         "The alphas are unique."
         if proof.alpha_unique
-        else "The alphas are not unique: others give the same w and objective, perhaps with fewer support vectors."
+        else "The alphas are not unique: others give the same w and objective, perhaps with fewer support "
+        "vectors."
     )
-    bias = f" b is not unique: any b from {words.exact(low)} to {words.exact(high)} is optimal, and the midpoint is shown."
+    bias = (
+        f" b is not unique: any b from {words.exact(low)} to {words.exact(high)} is optimal, and the "
+        "midpoint is shown."
+    )
     return alphas + bias * (low != high)
 
 
 def proof_tab(view: View, pair: svm.Pair) -> None:
     proof = certificate(view, pair)
     st.markdown(
-        f"No feasible α scores above any feasible (w, b). Here the primal objective is {words.number(proof.primal_objective, 10)} "
-        f"and the dual is {words.number(proof.dual_objective, 10)}. The **duality gap** is {words.number(proof.gap, 2)}, or "
-        f"{words.number(proof.relative_gap, 2)} of the objective, so neither can be improved by more than that."
+        "No feasible α scores above any feasible (w, b). Here the primal objective is "
+        f"{words.number(proof.primal_objective, 10)} "
+        f"and the dual is {words.number(proof.dual_objective, 10)}. The **duality gap** is "
+        f"{words.number(proof.gap, 2)}, or "
+        f"{words.number(proof.relative_gap, 2)} of the objective, so neither can be improved by more than "
+        "that."
     )
     lines = [
-        f"| {condition.name} | ${condition.formula.replace('|', chr(92) + 'vert ')}$ | {words.number(condition.residual, 2)} | {words.number(condition.tolerance, 2)} | {'holds' if condition.holds else 'fails'} |"
+        f"| {condition.name} | ${condition.formula.replace('|', chr(92) + 'vert ')}$ | "
+        f"{words.number(condition.residual, 2)} | {words.number(condition.tolerance, 2)} | "
+        f"{'holds' if condition.holds else 'fails'} |"
         for condition in proof.conditions
     ]
     st.markdown(
@@ -128,7 +148,8 @@ def rows_tab(view: View, pair: svm.Pair) -> None:
     table = row_table(view.data, pair, certificate(view, pair))
     counts = table["Role"].value_counts()
     st.markdown(
-        f"Rows by role: {words.series(f'{count:,} {role}' for role, count in counts.items())}. Support vectors, with α > 0, come first."
+        f"Rows by role: {words.series(f'{count:,} {role}' for role, count in counts.items())}. Support "
+        "vectors, with α > 0, come first."
     )
     # Rounding noise in a slack of zero is not worth a column of exponents.
     text.table(table.sort_values("α", key=lambda alpha: alpha == 0, kind="stable").round({"Slack ξ": 9}))
@@ -140,7 +161,8 @@ def geometry(data: Prepared, pair: svm.Pair, overlap: Overlap | None) -> None:
             ")", ", …)" if len(data.features) > 8 else ")"
         )
         st.markdown(
-            f"The point {point} lies in both classes' convex hulls, so no hyperplane has it on both sides. Each class's rows give it, with these weights:"
+            f"The point {point} lies in both classes' convex hulls, so no hyperplane has it on both "
+            "sides. Each class's rows give it, with these weights:"
         )
         rows = pair.rows[overlap.rows]
         text.table(
@@ -151,29 +173,25 @@ def geometry(data: Prepared, pair: svm.Pair, overlap: Overlap | None) -> None:
     elif pair.solution.c is None:
         ends = svm.closest_points(*rows_of(data, pair), pair.solution)
         st.markdown(
-            f"The shortest segment between the two convex hulls is {words.number(float(np.linalg.norm(ends[1] - ends[0])), 6)} long, twice the margin. "
-            "The hyperplane cuts it in half at a right angle. Each end is its class's support vectors, averaged with the alphas as weights."
+            "The shortest segment between the two convex hulls is "
+            f"{words.number(float(np.linalg.norm(ends[1] - ends[0])), 6)} long, twice the margin. "
+            "The hyperplane cuts it in half at a right angle. Each end is its class's support vectors, "
+            "averaged with the alphas as weights."
         )
         table = pd.DataFrame(data.transform.unscaled(ends), columns=data.features)
         table.insert(0, "End in class", pair.solution.classes, allow_duplicates=True)
         text.table(table)
     else:
         st.markdown(
-            "The two convex hulls do not meet. The shortest segment between them belongs to the hard margin, at C = ∞."
+            "The two convex hulls do not meet. The shortest segment between them belongs to the hard "
+            "margin, at C = ∞."
         )
 
 
 def _quantities(data: Prepared, w: Floats | None, w_name: str, b: float, objective: float) -> None:
-    named = (
-        []
-        if w is None
-        else [
-            (f"{w_name}, for {feature}", value)
-            for feature, value in zip(data.features, w.tolist(), strict=True)
-        ]
-    )
-    rows = [(name, words.exact(value)) for name, value in [*named, ("b", b), ("Objective", objective)]]
-    text.table(pd.DataFrame(rows, columns=["Quantity", "Value"]))
+    names = [*(f"{w_name}, for {feature}" for feature in data.features if w is not None), "b", "Objective"]
+    values = [words.exact(value) for value in (*hyperplane(data, w, b), objective)]
+    text.table(pd.DataFrame({"Quantity": names, "Value": values}))
 
 
 def _key(pair: svm.Pair) -> tuple[object, ...]:

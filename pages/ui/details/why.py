@@ -80,7 +80,8 @@ def controls_for(data: Prepared) -> Question:
             asked_row = controls.number("row", "Row", 1, int(rows[-1]), int(rows[0]), width=150)
             if asked_row != rows[question.index]:
                 st.caption(
-                    f"Row {asked_row} is not a {'test' if question.kind == 'test' else 'training'} row, so this is the next one that is: {rows[question.index]}."
+                    f"Row {asked_row} is not a {'test' if question.kind == 'test' else 'training'} row, "
+                    f"so this is the next one that is: {rows[question.index]}."
                 )
         else:
             for axis, name in enumerate(data.features[:30]):
@@ -110,7 +111,11 @@ def show(view: View, question: Question, near: Neighborhood, conclusion: str, we
     truth = ""
     if question.index is not None:
         part = _part(data, question.kind)
-        truth = f"Row {part.rows[question.index]}'s own {'label' if data.task == 'classification' else 'target'} is {words.short(part.y[question.index])}."
+        truth = (
+            f"Row {part.rows[question.index]}'s own "
+            f"{'label' if data.task == 'classification' else 'target'} is "
+            f"{words.short(part.y[question.index])}."
+        )
     st.markdown(literal(" ".join([conclusion, truth, neighbours.distance_tie(data, near)])))
     text.table(neighbours.table(data, near, weighted).head(MOST_LISTED))
     remarks = [

@@ -32,8 +32,10 @@ EXAMPLES = {
 
 def show(notices: DeltaGenerator) -> None:
     st.markdown(
-        "**Check my answer.** Load the data that you used on the left, then give your numbers. Fitscope says whether they are right "
-        "to the digits given and, if not, which known slip would produce them. It reads numbers only and runs no code."
+        "**Check my answer.** Load the data that you used on the left, then give your numbers. Fitscope "
+        "says whether they are right "
+        "to the digits given and, if not, which known slip would produce them. It reads numbers only and "
+        "runs no code."
     )
     selection, _ = picker.select_in_sidebar(None, "titanic", notices)
     data = selection.prepared()

@@ -14,7 +14,7 @@ from core.prepare import Prepared
 from ...charts import errors, points, svm_boundary, words
 from ...charts import least_squares as least_squares_chart
 from ...charts.scene import Frame, Panel, Scene, still
-from ...charts.svm import overlap_sentence
+from ...charts.svm import hyperplane, overlap_sentence
 from .. import sources, work
 from ..details import least_squares as least_squares_details
 from ..details.svm import uniqueness
@@ -86,8 +86,10 @@ def leave_one_out(selection: Selection) -> Worked:
             f"{name} is best at k = {words.series(values)}{', which tie' * (len(values) > 1)}."
             for name, values in best.items()
         ),
-        f"Too small: at k = 1 a row follows its one nearest row, and in set 1 that is of the other class {first[0]:.0f} times in {rows}. "
-        f"Too large: at k = {A2_LARGE_K} all the other rows vote. Leaving a row out puts its own class in the minority, so {first[-1]:.0f} of {rows} are wrong.",
+        "Too small: at k = 1 a row follows its one nearest row, and in set 1 that is of the other class "
+        f"{first[0]:.0f} times in {rows}. "
+        f"Too large: at k = {A2_LARGE_K} all the other rows vote. Leaving a row out puts its own class in "
+        f"the minority, so {first[-1]:.0f} of {rows} are wrong.",
     )
     panels = tuple(replace(_plain(data).panels[0], name=name, title=name) for name, data in sets.items())
     links = [
@@ -110,8 +112,10 @@ def least_squares_classes(selection: Selection) -> Worked:
         least_squares_chart.weights(data, line).map(
             lambda cell: cell if isinstance(cell, str) else words.exact(cell)
         ),
-        f"It predicts {' '.join(line.predict(x))}, so class {words.series(masked)} is masked: its score is never the highest. "
-        f"With x² as a further feature it predicts {' '.join(parabola.predict(x))}, and gets {np.sum(parabola.predict(x) == y)} of {len(y)} right.",
+        f"It predicts {' '.join(line.predict(x))}, so class {words.series(masked)} is masked: its score "
+        "is never the highest. "
+        f"With x² as a further feature it predicts {' '.join(parabola.predict(x))}, and gets "
+        f"{np.sum(parabola.predict(x) == y)} of {len(y)} right.",
     )
     solution = Scene(scene.panels[:2], (still(Frame(scene.frames_at({"degree": 0})[0].marks)),), "row")
     return Worked(
@@ -123,7 +127,8 @@ def widest_margin(selection: Selection) -> Worked:
     data = selection.prepared()
     if len(data.classes) != 2 or len(data.features) != 2:
         raise InputError(
-            f"This question needs two features and two classes, but the data has {len(data.features)} and {len(data.classes)}."
+            f"This question needs two features and two classes, but the data has {len(data.features)} and "
+            f"{len(data.classes)}."
         )
     x, y, plane = data.train.scaled, data.train.y, plane_for(data)
     links = Link("Try it by hand", "svm", {"by_hand": 1}), Link("Open in SVM", "svm", {"hulls": 1})
@@ -140,16 +145,15 @@ def widest_margin(selection: Selection) -> Worked:
             links,
         )
     machine = svm.Machine(dual.classes, {(0, 1): svm.Pair(np.arange(len(y)), dual)})
-    (w1, w2), support = np.asarray(primal.w).tolist(), dual.support
-    line = f"{data.features[0]} = {words.exact(-primal.b / w1)}"
-    if abs(w2) > 1e-9 * abs(w1):
-        line = (
-            f"{data.features[1]} = {words.sum_of_terms([-w1 / w2, -primal.b / w2], [data.features[0], ''])}"
-        )
+    (w1, w2, b), support = hyperplane(data, primal.w, primal.b), dual.support
+    slope = [-w1 / w2, -b / w2] if w2 else [0, -b / w1]
+    line = f"{data.features[bool(w2)]} = {words.sum_of_terms(slope, [data.features[0], ''])}"
     answer = (
-        f"The classes are separable. The primal gives w = ({words.exact(w1)}, {words.exact(w2)}) and b = {words.exact(primal.b)}, "
+        f"The classes are separable. The primal gives w = ({words.exact(w1)}, {words.exact(w2)}) and b = "
+        f"{words.exact(b)}, "
         f"so the line is {line}, with a margin of {words.number(primal.margin)} on each side.",
-        f"The dual has {len(support)} non-zero alphas, whose rows are the support vectors. They sum to {words.exact(float(dual.alpha.sum()))}.",
+        f"The dual has {len(support)} non-zero alphas, whose rows are the support vectors. They sum to "
+        f"{words.exact(float(dual.alpha.sum()))}.",
         pd.DataFrame(
             {
                 "Row": data.train.rows[support],
@@ -157,9 +161,10 @@ def widest_margin(selection: Selection) -> Worked:
                 "α": [words.exact(alpha) for alpha in dual.alpha[support]],
             }
         ),
-        f"Σ αᵢ yᵢ xᵢ = {words.vector(np.asarray(dual.w).tolist(), 6)} is the primal's w again, and yᵢ (w·xᵢ + b) = 1 at any support vector gives b. "
-        f"The objectives agree: {words.exact(primal.objective)} for the primal and {words.exact(dual.objective)} for the dual. "
-        + uniqueness(svm.certify(x, y, dual)),
+        f"Σ αᵢ yᵢ xᵢ = {words.vector(hyperplane(data, dual.w, dual.b)[:2], 6)} is the primal's w again, "
+        "and yᵢ (w·xᵢ + b) = 1 at any support vector gives b. "
+        f"The objectives agree: {words.exact(primal.objective)} for the primal and "
+        f"{words.exact(dual.objective)} for the dual. " + uniqueness(svm.certify(x, y, dual)),
     )
     solved = still(Frame({"fit": svm_boundary.plane_marks(data, plane, machine, (0, 1))}))
     return Worked(_plain(data), replace(_plain(data), layers=(solved,)), answer, links)
@@ -176,8 +181,10 @@ def _tie_commentary(data: Prepared, curves: dict[object, Curve]) -> tuple[str, s
     (name, part), (first, second) = list(data.parts.items())[-1], curves.values()
     train, shown = first.train, errors.series_of(first)[name]
     larger = (
-        f"(c) At k = 1 each training row is its own neighbour, so the training error is {words.percent(train[0])}; by k = {len(train)} it is {words.percent(train[-1])}."
-        + f" The test error starts at {words.percent(shown[0])} and is least, {words.percent(shown.min())}, at k = {words.runs(minimisers(first.values, shown).tolist())} in (a)."
+        "(c) At k = 1 each training row is its own neighbour, so the training error is "
+        f"{words.percent(train[0])}; by k = {len(train)} it is {words.percent(train[-1])}."
+        + f" The test error starts at {words.percent(shown[0])} and is least, {words.percent(shown.min())}, "
+        f"at k = {words.runs(minimisers(first.values, shown).tolist())} in (a)."
         * bool(data.test)
         + " A larger k smooths the boundary: it follows noise less, and in the end also the real detail."
     )
@@ -186,9 +193,10 @@ def _tie_commentary(data: Prepared, curves: dict[object, Curve]) -> tuple[str, s
     ].tolist()
     if not differing:
         return larger, "On this data no tied vote changes a count, so (a) and (b) are the same."
-    totals = {
-        label: round(errors.series_of(curve)[name].sum() * len(part)) for label, curve in curves.items()
-    }
+    totals = [
+        f"y_tie = {words.short(label)} gets {errors.series_of(curve)[name].sum() * len(part):,.0f}"
+        for label, curve in curves.items()
+    ]
     common = metrics.majority_class(data.train.y)
     shares = words.series(
         f"{np.mean(rows.y == common):.0%} of {kind} rows" for kind, rows in data.parts.items()
@@ -200,8 +208,10 @@ def _tie_commentary(data: Prepared, curves: dict[object, Curve]) -> tuple[str, s
             if len(data.classes) == 2
             else ", where votes tie. "
         )
-        + f"They do not contradict each other: they are one model with two guesses for a tie, and the commoner class is usually the better guess. "
-        f"That is class {words.short(common)}, with {shares}. Summed over k, {words.series(f'y_tie = {words.short(label)} gets {total:,}' for label, total in totals.items())} {name} rows wrong."
+        + "They do not contradict each other: they are one model with two guesses for a tie, and the "
+        "commoner class is usually the better guess. "
+        f"That is class {words.short(common)}, with {shares}. Summed over k, "
+        f"{words.series(totals)} {name} rows wrong."
     )
 
 
@@ -219,8 +229,10 @@ def _rounding(data: Prepared, exact: knn.SplitVotes, largest: int) -> tuple[str,
             for step in np.flatnonzero(counts[0] != counts[1])[:1].tolist():
                 row = int(part.rows[np.argmax(wrong[0, step] != wrong[1, step])])
                 text = (
-                    f"Code that compares float64 distances may count {counts[1][step]} {name} rows wrong at k = {step + 1} with y_tie = {words.short(label)}, "
-                    f"not {counts[0][step]}. Rounding hides an exact tie in distance among the neighbours of {name} row {row}."
+                    f"Code that compares float64 distances may count {counts[1][step]} {name} rows wrong "
+                    f"at k = {step + 1} with y_tie = {words.short(label)}, "
+                    f"not {counts[0][step]}. Rounding hides an exact tie in distance among the neighbours "
+                    f"of {name} row {row}."
                 )
                 return text, [
                     Link(
@@ -235,8 +247,10 @@ def _rounding(data: Prepared, exact: knn.SplitVotes, largest: int) -> tuple[str,
 QUESTIONS = {
     "A1": Question(
         "k-NN with fixed tie rules",
-        "Give each passenger the commoner class among the k nearest training rows. Of rows equally far away, the earlier gets in first; "
-        "a level vote goes to `y_tie`. Find the training and test error for k = 1 to 15 with **(a)** `y_tie` = 1 and **(b)** `y_tie` = 0. "
+        "Give each passenger the commoner class among the k nearest training rows. Of rows equally far "
+        "away, the earlier gets in first; "
+        "a level vote goes to `y_tie`. Find the training and test error for k = 1 to 15 with **(a)** "
+        "`y_tie` = 1 and **(b)** `y_tie` = 0. "
         "**(c)** What do larger, even and odd k do, and why do (a) and (b) not contradict each other?",
         "classification", "titanic", 0, nearest_neighbours,
     ),
@@ -248,19 +262,23 @@ QUESTIONS = {
     ),
     "A3": Question(
         "Least squares for K classes",
-        r"Each row of $T$ marks one class with a one, and $\tilde X$ is $X$ after a column of ones. Derive the $\tilde W$ that minimises "
-        r"$J = \tfrac12 \operatorname{Tr}[(\tilde X\tilde W - T)^\top(\tilde X\tilde W - T)]$, and try it on these six points.",
+        r"Each row of $T$ marks one class with a one, and $\tilde X$ is $X$ after a column of ones. "
+        r"Derive the $\tilde W$ that minimises "
+        r"$J = \tfrac12 \operatorname{Tr}[(\tilde X\tilde W - T)^\top(\tilde X\tilde W - T)]$, and try it "
+        r"on these six points.",
         "classification", "six_in_line", None, least_squares_classes, least_squares_details.derivation,
     ),
     "A4": Question(
         "A six-point SVM",
-        "Can a line separate these classes? By eye, find the support vectors and the line with the widest margin. "
+        "Can a line separate these classes? By eye, find the support vectors and the line with the "
+        "widest margin. "
         "Then solve the dual for α, w and b, and relate them to your line.",
         "classification", "six_points", None, widest_margin,
     ),
     "A5": Question(
         "Primal and dual with cvxpy",
-        "**(a)** Are the classes separable? **(b)** Solve the hard-margin primal for w and b, and draw the hyperplane. "
+        "**(a)** Are the classes separable? **(b)** Solve the hard-margin primal for w and b, and draw "
+        "the hyperplane. "
         "**(c)** Solve the dual, list the non-zero α, and count and circle the support vectors.",
         "classification", "separable", 2, widest_margin,
     ),

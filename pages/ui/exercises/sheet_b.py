@@ -28,14 +28,17 @@ def linear(selection: Selection) -> Worked:
         least_squares.regression_curve(*data.arrays()),
     )
     answer = [
-        f"With x = {data.features[0]}: w₁ = cov(x, y) / var(x) = {words.number(line.w[0], 6)}, and w₀ = mean(y) − w₁ mean(x) = {words.number(line.b, 6)}. {_errors(curve, 0)}",
-        "In D dimensions, append a constant 1 to every row and solve the least-squares problem by an orthogonal factorisation. No matrix is inverted.",
+        f"With x = {data.features[0]}: w₁ = cov(x, y) / var(x) = {words.number(line.w[0], 6)}, and w₀ = "
+        f"mean(y) − w₁ mean(x) = {words.number(line.b, 6)}. {_errors(curve, 0)}",
+        "In D dimensions, append a constant 1 to every row and solve the least-squares problem by an "
+        "orthogonal factorisation. No matrix is inverted.",
     ]
     if len(whole.features) > 1:
         full = least_squares.fit_regression(whole.train.x, whole.train.y)
         equation = words.sum_of_terms([*full.w.tolist(), full.b], [*whole.features, ""])
         answer.append(
-            f"On all {len(whole.features)} features, {whole.target} = {equation}. {_errors(least_squares.regression_curve(*whole.arrays()), 0)}"
+            f"On all {len(whole.features)} features, {whole.target} = {equation}. "
+            f"{_errors(least_squares.regression_curve(*whole.arrays()), 0)}"
         )
     link = _link(data, {"model": "polynomial", "degree": 1, "residuals": 1, "tab": "equation"})
     return Worked(
@@ -68,7 +71,8 @@ def neighbours(selection: Selection) -> Worked:
     k = _best(curve)
     answer = (
         f"{errors.best_sentence(curve, 'k')} {_errors(curve, k - 1)}",
-        f"The model is the training set itself, all {len(data.train):,} rows, together with k. Training only stores them; the work is done at each prediction.",
+        f"The model is the training set itself, all {len(data.train):,} rows, together with k. Training "
+        "only stores them; the work is done at each prediction.",
         _table(curve, "k"),
     )
     fit = knn.regress(data.train.x, data.train.y, plane_for(data).xs, k)
@@ -86,8 +90,10 @@ def flexibility(selection: Selection) -> Worked:
     answer = (
         _trend(curves["degree"], "degree", 1),
         _trend(curves["k"], "k", -1),
-        "Flexibility lowers the training error, because the model can follow more of the rows, noise included. Error on new rows "
-        "falls only while the model is gaining real structure, and rises once it gains mostly noise. So training error cannot choose a model.",
+        "Flexibility lowers the training error, because the model can follow more of the rows, noise "
+        "included. Error on new rows "
+        "falls only while the model is gaining real structure, and rises once it gains mostly noise. So "
+        "training error cannot choose a model.",
     )
     solution = Scene(tuple(_curve_panel(curve, setting) for setting, curve in curves.items()), layout="row")
     bias = Link("See bias and variance", "compare", {"features": data.features[0], "tab": "bias_variance"})
@@ -126,9 +132,11 @@ def _trend(curve: Curve, setting: str, direction: int) -> str:
     )
     least = minimisers(values, other)[:1].tolist()
     return (
-        f"As {'the degree rises' if direction > 0 else 'k falls'} from {values[0]} to {values[-1]}, the training error goes from {words.number(train[0])} to {words.number(train[-1])}."
+        f"As {'the degree rises' if direction > 0 else 'k falls'} from {values[0]} to {values[-1]}, the "
+        f"training error goes from {words.number(train[0])} to {words.number(train[-1])}."
         + "".join(
-            f" The {name} error goes from {words.number(other[0])} to {words.number(other[-1])}, and is least, {words.number(np.nanmin(other))}, at {setting} = {value}."
+            f" The {name} error goes from {words.number(other[0])} to {words.number(other[-1])}, and is "
+            f"least, {words.number(np.nanmin(other))}, at {setting} = {value}."
             for value in least
         )
     )
@@ -160,18 +168,21 @@ QUESTIONS = {
     ),
     "B2": Question(
         "Polynomials by basis expansion",
-        "Split the rows, fit a polynomial to the training rows by treating the powers of x as features, and report both errors. "
+        "Split the rows, fit a polynomial to the training rows by treating the powers of x as features, "
+        "and report both errors. "
         "Then plot both against the degree, from 0 to 10.",
         "regression", "sine", 0, polynomials,
     ),
     "B3": Question(
         "k-NN regression",
-        "Predict the mean target of the k nearest training rows, and plot both errors against k, from 1 to 20. What is the model in k-NN?",
+        "Predict the mean target of the k nearest training rows, and plot both errors against k, from 1 "
+        "to 20. What is the model in k-NN?",
         "regression", "sine", 0, neighbours,
     ),
     "B4": Question(
         "Error against flexibility",
-        "A higher degree and a smaller k both make a model more flexible. What does that do to the training error, and to the test error?",
+        "A higher degree and a smaller k both make a model more flexible. What does that do to the "
+        "training error, and to the test error?",
         "regression", "sine", 0, flexibility,
     ),
 }  # fmt: skip

@@ -6,7 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core import columns
 
-from .. import controls, picker, settings, sources, stage, text, uploads
+from .. import controls, picker, settings, shell, sources, stage, text, uploads
 from ..cache import Memo
 from ..payload import pack
 from ..picker import Selection
@@ -31,7 +31,7 @@ def show(name: str, question: Question, notices: DeltaGenerator) -> None:
         )
         for link in worked.links if revealed else worked.links[:1]:
             st.page_link(
-                f"pages/{link.page}.py",
+                shell.script(link.page),
                 label=link.label,
                 icon=":material/arrow_forward:",
                 query_params=_query(link),

@@ -30,7 +30,7 @@ class Worked:
 
 @dataclass(frozen=True)
 class Question:
-    """`text` is Markdown. `features` is how many a visitor's own table must have: 0 for any, None if it takes none."""
+    """`text` is Markdown. A visitor's table needs so many `features` (0: any); None takes no table."""
 
     title: str
     text: str

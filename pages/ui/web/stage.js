@@ -129,7 +129,7 @@ watchSliders(() => stages.forEach((stage) => stage.draw()));
 // The Export menu's picture buttons are Streamlit's, but the picture exists only here.
 document.addEventListener("click", ({ target }) => {
   const format = ["png", "svg"].find((name) => target.closest?.(`.st-key-save_${name} button`));
-  const stage = stages.get(document.querySelector(".fs-stage"));
+  const stage = stages.get(document.querySelector(".fs-stage[data-scene]"));
   if (format && stage) saveImage([...stage.panels.values()], stage.grid, format);
 });
 

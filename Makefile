@@ -1,0 +1,42 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench bench-wide bench-browser bench-class
+
+run: .venv/run.installed
+	$(BIN)/streamlit run app.py $(ARGS)
+
+# One BLAS thread a worker: more only fight over the cores.
+test: .venv/dev.installed
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+lint: .venv/dev.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	npm install --prefix .ci --no-package-lock --no-audit --no-fund --silent
+	.ci/node_modules/.bin/eslint --config .ci/eslint.config.mjs --max-warnings 0 pages/ui/web
+
+bench: .venv/dev.installed
+	$(BIN)/python -m benchmarks $(ARGS)
+
+bench-wide: .venv/dev.installed
+	$(BIN)/python -m benchmarks --wide $(ARGS)
+
+bench-browser: .venv/dev.installed
+	$(BIN)/python -m benchmarks.live
+	$(BIN)/python -m benchmarks.page_times
+
+bench-class: .venv/dev.installed
+	$(BIN)/python -m benchmarks.classroom $(ARGS)
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/run.installed: requirements.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt
+	touch $@
+
+.venv/dev.installed: requirements.txt requirements-dev.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements-dev.txt
+	touch $@

@@ -1,0 +1,58 @@
+"""Seconds from a link to its picture, for data that the server has not seen, in an open Chromium tab."""
+
+from . import serving
+from .live import OURS, Site
+
+SMALL = [
+    "knn?data=moons",
+    "knn?data=titanic",
+    "knn?data=blobs&weights=distance&metric=manhattan",
+    "regression?data=sine",
+    "regression?data=auto&aggregate=median",
+    "least_squares?data=row_of_three",
+    "least_squares?data=titanic",
+    "svm?data=moons",
+    "svm?data=moons&kernel=rbf",
+    "svm?data=moons&kernel=polynomial",
+    "svm?data=titanic",
+    "svm?data=titanic&kernel=rbf",
+    *(
+        f"compare?data={data}&tab={tab}"
+        for data in ("moons", "titanic")
+        for tab in ("side_by_side", "validation", "learning")
+    ),
+    "compare?data=titanic&tab=learning&method=rbf_svm",
+    "compare?data=auto",
+    "compare?data=sine&tab=bias_variance",
+    "compare?data=auto&tab=bias_variance&method=knn",
+    "exercises?question=A1&data=titanic&answer=A1",
+]
+LARGE = [
+    "knn?data=moons&size=100000",
+    "regression?data=sine&size=100000",
+    "least_squares?data=blobs&size=100000",
+    "svm?data=moons&size=100000",
+    "svm?data=moons&size=5000&kernel=rbf",
+    "compare?data=sine&size=100000",
+]
+
+
+def main() -> None:
+    with serving.serve(serving.streamlit()) as server, serving.chromium() as browser:
+        page = Site(browser, server.url, OURS).open("svm")
+        print("| Link | Seconds |\n|---|---|")
+        for seed, link in enumerate([*SMALL, *LARGE], start=100):
+            # As with the browser's own Back and Forward, the page changes without loading the app again.
+            page.evaluate(
+                "(url) => { painted.length = 0; window.touched = performance.now();"
+                "history.pushState({}, '', url); dispatchEvent(new PopStateEvent('popstate')); }",
+                f"/{link}&seed={seed}",
+            )
+            page.wait_for_function("painted.length", polling=100, timeout=120_000)
+            page.wait_for_selector("[data-test-script-state=notRunning]")
+            page.wait_for_timeout(500)
+            print(f"| `{link}` | {page.evaluate('painted.at(-1) - touched') / 1000:.2f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,197 @@
+import re
+from pathlib import Path
+from urllib.parse import urlencode
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core import drawing
+from pages.ui.settings import SCOPE_OF
+from tests.pages.test_uploads import csv, table
+from tests.pages.visitor import Visitor
+
+PAGES = ["", "knn", "regression", "least_squares", "svm", "compare", "exercises", "data"]
+
+
+@pytest.mark.parametrize(
+    ("page", "changes"),
+    [
+        (
+            "knn",
+            {
+                "data": "blobs",
+                "size": 90,
+                "noise": 0.8,
+                "seed": 4,
+                "test": 50,
+                "k": 6,
+                "y_tie": "C",
+                "metric": "chebyshev",
+                "weights": "distance",
+            },
+        ),
+        (
+            "knn",
+            {
+                "data": "titanic",
+                "features": ["age", "sex", "fare"],
+                "missing": "drop",
+                "split": "first",
+                "first": 900,
+                "up": "sex = male",
+                "ties": "float",
+            },
+        ),
+        (
+            "regression",
+            {"seed": 2, "degree": 20, "ridge": "0.001", "k": 2, "aggregate": "median", "residuals": True},
+        ),
+        (
+            "svm",
+            {
+                "data": "iris",
+                "kernel": "polynomial",
+                "C": "0.03",
+                "degree": 2,
+                "pair": "2-3",
+                "scaling": "minmax",
+            },
+        ),
+        (
+            "compare",
+            {
+                "data": "auto",
+                "tab": "validation",
+                "folds": 4,
+                "method": "polynomial",
+                "rule": "one_standard_error",
+            },
+        ),
+    ],
+)
+def test_a_link_gives_a_new_visitor_the_same_picture(page, changes):
+    visitor = Visitor(page)
+    default = visitor.chart.header
+    for key, new in changes.items():
+        visitor.set(key, new)
+    # In a browser, Streamlit's own front end writes these into the URL.
+    sliders = "".join(f"&{key}={new}" for key, new in changes.items() if key in ("k", "y_tie", "degree", "C"))
+    opened = Visitor(visitor.link + sliders)
+    assert opened.chart.header == visitor.chart.header != default
+    assert not opened.app.warning
+
+
+def test_a_link_from_an_upload_names_its_file_and_applies_once_it_arrives():
+    content = csv(table())
+    author = (
+        Visitor("knn")
+        .upload({"mine.csv": content})
+        .set("scaling", "minmax")
+        .set("seed", 3)
+        .set("metric", "manhattan")
+    )
+    assert str(table().a[0]) not in author.link
+    reader = Visitor(author.link)
+    assert "“mine.csv”" in reader.text
+    assert reader.upload({"mine (1).csv": content}).chart.header == author.chart.header
+    assert not reader.app.warning
+    assert "differs from the one" in Visitor(author.link).upload({"mine.csv": csv(table(seed=1))}).text
+
+
+def test_a_link_carries_drawn_points():
+    points = drawing.blank("classification").added(1, 1, "A").added(2, 1, "A").added(9, 8, "B")
+    visitor = Visitor(f"svm?data=drawing&points={drawing.to_link(points)}")
+    assert visitor.chart.panels["fit"]["handles"][0].tolist() == [1, 2, 9]
+    assert Visitor(visitor.go("least_squares").link).chart.header == visitor.chart.header
+
+
+@pytest.mark.parametrize(
+    "mangling",
+    [
+        "k=abc",
+        "k=2.5",
+        "y_tie=7",
+        "data=nothing",
+        "metric=cosine",
+        "seed=nan",
+        "features=x9",
+        "colour=red",
+        "data=drawing&points=AAAA",
+        "data=drawing",
+        "tab=<b>",
+    ],
+)
+def test_a_mangled_link_opens_with_defaults_and_a_note(mangling):
+    visitor = Visitor(f"knn?{mangling}")
+    assert "Part of this link could not be used" in visitor.text
+    assert visitor.chart.header == Visitor("knn").chart.header
+    assert not visitor.run().app.warning
+
+
+def test_a_value_out_of_range_is_brought_within_it():
+    assert Visitor("knn?data=six_points&k=15").chart.steps["k"] == 5
+
+
+def test_a_setting_stays_with_its_page_or_its_data_set():
+    visitor = Visitor("regression?degree=7")
+    assert visitor.go("least_squares").app.slider(key="degree").value == 1
+    assert visitor.go("regression").app.slider(key="degree").value == 7
+    visitor.go("knn").set("scaling", "minmax").set("data", "iris")
+    assert visitor.app.selectbox(key="scaling").value == "none"
+    assert visitor.go("svm").app.selectbox(key="data").value == "iris"
+    assert visitor.go("regression").app.selectbox(key="data").value == "sine"
+
+
+def test_every_parameter_is_documented():
+    rows = [
+        line.split("|")[1]
+        for line in (Path(__file__).parents[2] / "docs/links.md").read_text().splitlines()
+        if line.startswith("| `")
+    ]
+    assert set(re.findall(r"`(\w+)`", " ".join(rows))) == {*SCOPE_OF, "data"}
+
+
+WORDS = [
+    "",
+    "0",
+    "1",
+    "-1",
+    "2",
+    "1e400",
+    "nan",
+    "1,1",
+    "1,2,1,2",
+    "1e300,1e300",
+    "1e300,0,-1e300,1",
+    "why",
+    "rbf",
+    "∞",
+    "upload",
+    "drawing",
+    "earlier",
+    "class",
+    "x1",
+    "first",
+    "column",
+    "check",
+    "test",
+    "left_out",
+    "sine",
+    "six_in_line",
+    "regression",
+]
+
+
+@settings(max_examples=settings.default.max_examples // 2)
+@given(
+    st.sampled_from(PAGES),
+    st.dictionaries(
+        st.sampled_from([*SCOPE_OF, *["data", "tab"] * 5]),
+        st.sampled_from(WORDS) | st.text(max_size=5),
+        max_size=8,
+    ),
+)
+def test_any_link_gives_a_page_or_a_message(page, query):
+    visitor = Visitor(f"{page}?{urlencode(query)}")
+    assert visitor.charts or visitor.errors or visitor.app.info or page in ("data", "exercises")

@@ -1,0 +1,43 @@
+import pytest
+
+from pages.charts import words
+from pages.ui.cache import Cache
+
+
+@pytest.mark.parametrize(
+    ("number", "text"),
+    [
+        (0.05347123, "0.05347"),
+        (-2.5, "−2.5"),
+        (-0.0, "0"),
+        (12345.6, "12,346"),
+        (-3.2e-7, "−3.2 × 10⁻⁷"),
+        (1e300, "1 × 10³⁰⁰"),
+        (float("inf"), "∞"),
+    ],
+)
+def test_numbers_are_written_one_way(number, text):
+    assert words.number(number) == text
+
+
+def test_a_rare_error_never_reads_as_none():
+    assert [words.percent(rate) for rate in (0, 1e-5, 0.1234)] == ["0.0%", "<0.1%", "12.3%"]
+
+
+def test_every_best_value_is_named():
+    assert words.runs([1, 3, 4, 5, 6, 8, 9]) == "1, 3 to 6, 8 and 9"
+
+
+def test_an_equation_keeps_its_signs():
+    assert words.sum_of_terms([-2, 0, -1.5, 3], words.powers(3)) == "−2 x³ − 1.5 x + 3"
+
+
+def test_the_cache_drops_the_least_recently_used_past_its_size():
+    cache, computed = Cache(entries=100, megabytes=10), []
+
+    def get(key):
+        cache.get(key, lambda: computed.append(key) or bytes(2**20))
+
+    for key in [*"abcdefghij", "a", "k", "a", "b"]:
+        get(key)
+    assert computed == [*"abcdefghijk", "b"]

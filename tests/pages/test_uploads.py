@@ -1,0 +1,190 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.pages.visitor import Visitor
+
+SIX = "a,b,kind\n0,0,u\n1,0,u\n0,1,u\n5,5,v\n6,5,v\n5,6,v\n"
+
+
+def table(rows=60, seed=0):
+    random = np.random.default_rng(seed)
+    x = random.normal(size=(rows, 2)).round(4)
+    return pd.DataFrame({"a": x[:, 0], "b": x[:, 1], "kind": np.where(x.sum(axis=1) > 0, "u", "v")})
+
+
+def csv(frame, **options):
+    return frame.to_csv(index=False, **options)
+
+
+def test_the_file_and_k_are_kept_across_pages():
+    visitor = Visitor("knn").upload({"mine.csv": csv(table())}).set("k", 7)
+    before = visitor.chart.headlines()
+    assert visitor.go("svm").app.selectbox(key="data").value == "upload"
+    assert visitor.go("knn").app.slider(key="k").value == 7
+    assert visitor.chart.headlines() == before
+    assert "k=7" in visitor.link
+
+
+def test_uploaded_features_are_not_rescaled_until_asked_and_swamping_offers_it():
+    frame = table(200).assign(b=lambda f: f.b * 1000)
+    visitor = Visitor("knn").upload({"mine.csv": csv(frame)})
+    assert visitor.app.selectbox(key="scaling").value == "none"
+    assert "“b” makes up 100% of the squared distances" in visitor.text
+    unscaled = int(visitor.chart.headlines()["Test error"][1].split()[0])
+    assert "makes up" not in visitor.press("Scale the features").text
+    assert int(visitor.chart.headlines()["Test error"][1].split()[0]) < unscaled
+
+
+def test_k_is_clamped_on_a_small_table_and_fixed_on_one_row():
+    visitor = Visitor("knn?k=15").upload({"six.csv": SIX})
+    assert visitor.app.slider(key="k").value == 6
+    visitor = Visitor("regression").upload({"one.csv": "x,y\n1,2\n"})
+    assert "k = 1: the training rows allow no other value" in visitor.text
+    assert visitor.chart.headlines()["k-NN: training error"][0] == "0"
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"paper.pdf": b"%PDF-1.7\n\x00\x01"}, "PDF"),
+        ({"empty.csv": b""}, "empty"),
+        ({"words.txt": "alpha\nbeta\ngamma\n"}, "one column"),
+        ({"X.csv": "1,2\n3,4\n5,6\n7,8\n9,9\n", "Y.csv": "0\n1\n0\n"}, "5 rows and “Y.csv” has 3"),
+        ({"a.csv": SIX, "b.csv": SIX}, "which file is for training"),
+    ],
+)
+def test_a_failed_upload_names_its_cause_and_loses_nothing(files, message):
+    visitor = Visitor("knn").upload({"mine.csv": csv(table())}).set("k", 3).set("scaling", "standard")
+    before = visitor.chart.header
+    assert message in visitor.upload(files).errors
+    assert visitor.chart.header == before
+    assert not visitor.press("Dismiss").errors
+    assert visitor.chart.header == before
+
+
+def test_an_upload_that_does_not_suit_leaves_the_earlier_one_to_go_back_to():
+    visitor = Visitor("knn").upload({"mine.csv": csv(table())}).set("scaling", "minmax")
+    before = visitor.chart.header
+    assert "continuous" in visitor.upload({"other.csv": csv(table().drop(columns="kind"))}).errors
+    assert visitor.set("data", "earlier").chart.header == before
+
+
+@pytest.mark.parametrize(
+    ("page", "files", "message"),
+    [
+        ("knn", {"train.csv": SIX, "test.csv": SIX.replace("b,", "c,")}, "The test file has no column “b”"),
+        ("knn", {"train.csv": SIX, "test.csv": SIX.replace("v", "w")}, "class “w”, but no training row"),
+        ("svm", {"one.csv": SIX.replace("v", "u")}, "at least two classes"),
+    ],
+)
+def test_data_that_cannot_be_prepared_gets_a_plain_message(page, files, message):
+    visitor = Visitor(page).upload(files)
+    if "one.csv" in files:
+        visitor.set("target", "kind")
+    assert message in visitor.errors
+
+
+def test_a_text_target_on_the_regression_page_is_refused_with_the_way_out():
+    visitor = Visitor("regression").upload({"mine.csv": csv(table())}).set("target", "kind")
+    assert "holds text. Choose another target" in visitor.errors
+
+
+def test_test_columns_are_matched_by_name_whatever_their_order():
+    train, test = table(), table(30, seed=1)
+    straight = Visitor("knn").upload({"train.csv": csv(train), "test.csv": csv(test)})
+    shuffled = Visitor("knn").upload({"test.csv": csv(test[["kind", "b", "a"]]), "train.csv": csv(train)})
+    assert straight.chart.headlines() == shuffled.chart.headlines()
+    assert straight.chart.headlines()["Test error"][1].endswith("of 30 wrong")
+
+
+def test_files_dropped_one_after_another_can_be_added_up():
+    frame = table()
+    visitor = Visitor("knn").upload({"Y.csv": csv(frame[["kind"]])})
+    visitor.upload({"X.csv": csv(frame[["a", "b"]])}, zone="more_")
+    assert visitor.chart.headlines() == Visitor("knn").upload({"whole.csv": csv(frame)}).chart.headlines()
+
+
+def test_an_ambiguous_file_is_read_once_its_option_is_chosen():
+    content = "x;y\n" + "".join(f"{n},{n}00;{n + 1},500\n" for n in range(1, 9))
+    visitor = Visitor("regression").upload({"commas.csv": content})
+    assert "decimal" in visitor.errors
+    assert visitor.set("decimal", ",").chart.panels["fit"]["handles"][0][0] == 1.1
+    assert "decimal=%2C" in visitor.link
+
+
+def test_pasted_cells_are_a_table():
+    visitor = Visitor("knn")
+    visitor.app.text_area[0].set_value(SIX.replace(",", "\t"))
+    assert visitor.press("Use this table").chart.headlines()["Training error"][1] == "0 of 6 wrong"
+
+
+def test_one_bad_cell_is_reported_on_the_page():
+    visitor = Visitor("knn").upload(
+        {"mine.csv": csv(table().astype(str).replace({str(table().a[11]): "1.2x"}))}
+    )
+    assert "row 12" in visitor.app.warning[0].value.lower()
+    assert visitor.app.multiselect(key="features").value == ["a", "b"]
+
+
+def test_editing_one_cell_of_a_large_file_changes_the_result():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(
+        {"x": random.uniform(size=60_000).round(5), "y": random.normal(size=60_000).round(5)}
+    )
+    visitor = Visitor("regression?model=polynomial").upload({"big.csv": csv(frame)}).set("split", "none")
+    before = visitor.chart.headlines()["Training error"][0]
+    frame.loc[31_234, "y"] = 1000
+    assert float(visitor.upload({"big.csv": csv(frame)}).chart.headlines()["Training error"][0]) > 10 * float(
+        before
+    )
+    assert "a sample of the 60,000 rows is drawn" in visitor.chart.panels["fit"]["title"]
+
+
+def test_one_visitors_data_never_reaches_another():
+    first = Visitor("knn").upload({"secret.csv": csv(table())})
+    second = Visitor(first.link)
+    assert not second.charts
+    assert "This link was made from “secret.csv”" in second.text
+    assert "secret" not in str(Visitor("knn").app.selectbox(key="data").options)
+
+
+def test_a_job_over_a_minute_is_not_started_and_its_sample_is_declared():
+    visitor = Visitor("svm?data=moons&size=100000&kernel=rbf")
+    assert "not started" in visitor.errors or "at most 20,000" in visitor.errors
+    assert any(button.label.startswith("Use a seeded sample") for button in visitor.app.button)
+    visitor = Visitor("svm?data=moons&size=100000&kernel=rbf&sample=300")
+    assert "computed on a seeded sample of 300 rows" in visitor.text
+    assert visitor.chart.headlines()["Training error"][1].endswith("of 210 wrong")
+
+
+def test_a_table_without_labels_gets_predictions():
+    visitor = (
+        Visitor("knn?tab=predict&k=1")
+        .upload({"six.csv": SIX})
+        .upload({"new.csv": "b,a\n5,5.2\n0.1,0\n"}, zone="unlabelled")
+    )
+    assert [row[0] for row in visitor.tables[0][1:]] == ["v", "u"]
+    visitor = (
+        Visitor("knn?tab=predict&k=1")
+        .upload({"six.csv": SIX})
+        .upload({"new.csv": "0,0.1\n5,5.2\n"}, zone="unlabelled")
+    )
+    assert [row[0] for row in visitor.tables[0][1:]] == ["u", "v"]
+
+
+def test_the_exercises_are_recomputed_on_the_courses_files(reference):
+    course = reference / "course"
+    visitor = Visitor("exercises?question=A1&answer=A1").upload(
+        {path.name: path.read_bytes() for path in course.glob("dataT*")}
+    )
+    assert " ".join(visitor.tables[0][1][1:]) == "16 99 90 102 96 104 99 111 106 113 111 112 118 118 119"
+    assert " ".join(visitor.tables[0][4][1:]) == "42 36 37 36 36 31 35 36 39 35 37 35 38 38 38"
+    assert "class 0, with 59% of training rows and 69% of test rows" in visitor.text
+    assert "may count 110 training rows wrong at k = 8 with y_tie = 1, not 111" in visitor.text
+    assert "training row 321" in visitor.text
+    visitor.set("question", "A5").upload({"Data.csv": (course / "Data.csv").read_bytes()}).set("answer", True)
+    assert "w = (−0.5, 1.5) and b = −2" in visitor.text
+    assert [row[0] for row in visitor.tables[0][1:]] == ["28", "29", "30", "31"]
+    assert "not unique" in visitor.text
+    assert visitor.set("question", "A1").app.selectbox(key="data").options[1].endswith("(earlier)")

@@ -1,0 +1,156 @@
+"""A visitor without a browser: opens links, uses controls, and reads what the live chart was sent."""
+
+import html
+import json
+import re
+import struct
+import zlib
+from pathlib import Path
+from urllib.parse import parse_qs, urlencode
+
+import numpy as np
+from streamlit.components.v2.component_manager import BidiComponentManager
+from streamlit.testing.v1 import AppTest
+from streamlit.util import calc_hash
+
+
+def _split(content):
+    (length,) = struct.unpack_from("<I", content)
+    return content[4 : 4 + length], content[4 + length :]
+
+
+class Chart:
+    """One live chart at the sliders' steps, decoded apart from the code that wrote it."""
+
+    def __init__(self, content):
+        header, packed = _split(content)
+        description, arrays = _split(zlib.decompress(packed))
+
+        def array(value):
+            if "$array" not in value:
+                return value
+            dtype, offset, count = value["$array"]
+            return np.frombuffer(arrays, dtype, count, offset)
+
+        self.header, self.scene = json.loads(header), json.loads(description, object_hook=array)
+        self.steps = {control["key"]: control["step"] for control in self.header["controls"]}
+        self.panels = {panel["name"]: panel for panel in self.scene["panels"]}
+
+    def frames(self, **steps):
+        steps = self.steps | steps
+        return [
+            layer["frames"][",".join(str(steps[key]) for key in layer["controls"])]
+            for layer in self.scene["layers"]
+        ]
+
+    def headlines(self, **steps):
+        return {
+            card["label"]: (card["value"], card["detail"])
+            for frame in self.frames(**steps)
+            for card in frame["headlines"]
+        }
+
+    def sentences(self, **steps):
+        return " ".join(sentence for frame in self.frames(**steps) for sentence in frame["sentences"])
+
+    def marks(self, role, panel="fit", **steps):
+        drawn = [mark for frame in self.frames(**steps) for mark in frame["marks"].get(panel, [])]
+        return [mark for mark in drawn if role in (mark["kind"], mark.get("role"))]
+
+    def figure(self, panel):
+        return next(
+            (f["figures"][panel] for f in self.frames() if panel in f["figures"]),
+            self.panels[panel]["figure"],
+        )
+
+    def trace(self, panel, name):
+        return next(trace for trace in self.figure(panel)["data"] if trace.get("name") == name)
+
+
+class Visitor:
+    def __init__(self, link=""):
+        self.app = AppTest.from_file(Path(__file__).with_name("run_app.py"), default_timeout=90)
+        # Otherwise each test scans every installed package for components.
+        self.app._bidi_component_manager = BidiComponentManager()
+        self.go(link)
+
+    def go(self, link):
+        """To another page, in the same session."""
+        self.page, _, query = link.partition("?")
+        self.app._page_hash = calc_hash(self.page or "home")
+        self.app.query_params = parse_qs(query, keep_blank_values=True)
+        return self.run()
+
+    def run(self):
+        self.app.run()
+        assert not self.app.exception, "\n".join(
+            [self.app.exception[0].message, *self.app.exception[0].stack_trace]
+        )
+        return self
+
+    def set(self, key, value):
+        self.app.get_by_key(key).set_value(value)
+        return self.run()
+
+    def press(self, label):
+        next(button for button in self.app.button if button.label.startswith(label)).click()
+        return self.run()
+
+    def upload(self, files, zone="files_"):
+        uploader = next(widget for widget in self.app.file_uploader if widget.key.startswith(zone))
+        for name, content in files.items():
+            uploader.upload(name, content.encode() if isinstance(content, str) else content)
+        return self.run()
+
+    @property
+    def link(self):
+        return f"{self.page}?{urlencode(self.app.query_params, doseq=True)}"
+
+    @property
+    def charts(self):
+        return [
+            Chart(element.proto.bytes) for element in self.app.get("bidi_component") if element.proto.bytes
+        ]
+
+    @property
+    def chart(self):
+        return self.charts[0]
+
+    @property
+    def errors(self):
+        return " ".join(_plain(element.value) for element in self.app.error)
+
+    @property
+    def text(self):
+        kinds = (
+            self.app.markdown,
+            self.app.caption,
+            self.app.error,
+            self.app.warning,
+            self.app.info,
+            self.app.success,
+        )
+        return " ".join(_plain(element.value) for kind in kinds for element in kind)
+
+    @property
+    def tables(self):
+        """Each plain table as rows of text, the header first."""
+        bodies = [element.proto.body for element in self.app.get("html") if "<table" in element.proto.body]
+        return [
+            [
+                [html.unescape(cell) for cell in re.findall(r"<t[hd][^>]*>(.*?)</t[hd]>", row)]
+                for row in re.findall("<tr>(.*?)</tr>", body)
+            ]
+            for body in bodies
+        ]
+
+
+def value(text):
+    """A number as the pages write it."""
+    text = text.split(" = ")[0].replace("−", "-").replace(",", "").replace(" × 10", "e")
+    text = text.translate(str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-"))
+    return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+
+
+def _plain(markdown):
+    return re.sub(r"\\(.)", r"\1", markdown.replace("**", "").replace("\u2060", ""))

@@ -1,0 +1,115 @@
+"""The shape of the project: which way imports run, what the wheel holds, and that the docs' code runs."""
+
+import ast
+import doctest
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+from importlib.util import resolve_name
+from pathlib import Path
+
+import psutil
+import pytest
+
+from benchmarks import serving
+from tests.browser.tab import Tab
+
+ROOT = Path(__file__).parent.parent
+FORBIDDEN = {
+    "core": ("core", "pages", "streamlit", "plotly", "sklearn"),
+    "pages/charts": ("pages.ui", "streamlit", "sklearn"),
+    "pages/ui": (
+        "sklearn",
+        "app",
+        *(f"pages.{script.stem}" for script in (ROOT / "pages").glob("[a-z]*.py")),
+    ),
+}
+
+
+def imports(path):
+    """Absolute names, except that core's own relative imports are left out."""
+    package = ".".join(path.relative_to(ROOT).parts[:-1])
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            if not (node.level and module.startswith("core")):
+                yield from (f"{module}.{alias.name}" for alias in node.names)
+
+
+@pytest.mark.parametrize("folder", FORBIDDEN)
+def test_imports_run_one_way(folder):
+    found = [(path.name, name) for path in (ROOT / folder).rglob("*.py") for name in imports(path)]
+    assert found
+    assert not [
+        (file, name)
+        for file, name in found
+        if any(f"{name}.".startswith(f"{bad}.") for bad in FORBIDDEN[folder])
+    ]
+
+
+@pytest.fixture(scope="session")
+def installed(tmp_path_factory):
+    """A folder into which the wheel was installed, built from a copy so that the checkout stays clean."""
+    folder = tmp_path_factory.mktemp("wheel")
+    shutil.copytree(
+        ROOT,
+        folder / "source",
+        ignore=shutil.ignore_patterns(
+            ".venv", ".git", ".ci", "__pycache__", ".*_cache", "build", "*.egg-info"
+        ),
+    )
+    pip = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
+    subprocess.run(
+        [*pip, "wheel", "--no-deps", "--no-build-isolation", "-w", folder, folder / "source"], check=True
+    )
+    (wheel,) = folder.glob("*.whl")
+    subprocess.run(
+        [*pip, "install", "--no-deps", "--no-index", "--target", folder / "site", wheel], check=True
+    )
+    return folder / "site", zipfile.ZipFile(wheel).namelist()
+
+
+def test_the_wheel_holds_one_package_with_every_file(installed):
+    names = installed[1]
+    assert {name.split("/")[0].split("-")[0] for name in names} == {"fitscope"}
+    sources = [
+        path for folder in ("core", "pages", "data", ".streamlit") for path in (ROOT / folder).rglob("*.*")
+    ]
+    assert {
+        f"fitscope/{path.relative_to(ROOT).as_posix()}" for path in sources if path.suffix != ".pyc"
+    } <= set(names)
+
+
+def test_the_installed_command_serves_a_deep_link_from_any_folder(installed, browser, tmp_path):
+    with serving.serve(
+        [str(installed[0] / "bin" / "fitscope")], tmp_path, PYTHONPATH=str(installed[0])
+    ) as server:
+        tab = Tab(browser.new_page(), server.url).go("svm?data=six_points")
+        assert "−38/17" in tab.text
+        assert {c.laddr.ip for c in psutil.Process(server.pid).net_connections()} == {"127.0.0.1"}
+        assert not tab.problems
+        tab.page.close()
+
+
+def test_the_python_examples_give_what_the_docs_say(installed):
+    page = ROOT / "docs" / "python.md"
+    assert len(doctest.DocTestParser().get_examples(page.read_text("utf-8"))) > 20
+    run = subprocess.run(
+        [sys.executable, "-m", "doctest", page], cwd=installed[0], capture_output=True, text=True, check=False
+    )
+    assert run.returncode == 0, run.stdout
+
+
+def test_links_between_the_docs_lead_somewhere():
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    targets = [
+        page.parent / target
+        for page in pages
+        for target in re.findall(r"\]\((?!http)([^)#]+)[^)]*\)", re.sub("`.*?`", "", page.read_text("utf-8")))
+    ]
+    assert targets
+    assert not [target for target in targets if not target.exists()]
