@@ -8,7 +8,7 @@ from .kernel_program import KernelProgram
 from .kernels import Kernel, gram, weighted_sum
 from .limits import Deadline
 from .newton import minimise
-from .program import EPSILON, Iterate
+from .program import EPSILON, Iterate, centred
 
 NEW_ROWS = 300
 FEW_FREE = 300  # this many free rows join every block
@@ -59,7 +59,7 @@ def solve_in_blocks(
         residual -= weighted_sum(kernel, x, x[block[moved]], (signed[block] - before)[moved]) + point.bias
         if stuck or not moved.any():
             break
-    return Iterate(signed, signed, bias, residual)
+    return centred(Iterate(signed, signed, bias, residual), low, high)
 
 
 def _around_the_worst(kernel: Kernel, x: Floats, free: Ints, violation: Floats) -> Ints:

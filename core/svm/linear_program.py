@@ -23,6 +23,11 @@ class LinearProgram(Program):
     def at(self, signed: Floats, weights: Floats, bias: float) -> Iterate:
         return Iterate(signed, weights, bias, self.target - bias - self.points @ weights)
 
+    def refreshed(self, point: Iterate) -> Iterate:
+        # Only after a wild step: otherwise the updated residual resolves more than a fresh one does.
+        fresh = self.at(point.signed, point.weights, point.bias)
+        return fresh if np.abs(fresh.residual - point.residual).max() > 1e-11 else point
+
     def squared_norm(self, point: Iterate) -> float:
         return float(point.weights @ point.weights)
 

@@ -52,6 +52,7 @@ def _candidates(
             point, settled = _descend(program, point, anchor, sigma, deadline)
         if not settled or stalled == STALLED_ROUNDS:
             return
+        point = program.refreshed(point)
         if rough and program.violation(point).max() <= ROUGH * program.relief(point):
             yield point
             return

@@ -51,6 +51,10 @@ class Program(ABC):
     def rounding(self, point: Iterate) -> Floats:
         """How far float64 may be off in each row's residual."""
 
+    def refreshed(self, point: Iterate) -> Iterate:
+        """`point` without the error that its residual has gathered from step to step."""
+        return point
+
     def is_free(self, signed: Floats) -> Bools:
         return (self.low < signed) & (signed < self.high)
 
@@ -98,6 +102,14 @@ def solve_factored(lower: Floats, side: Floats) -> Floats:
 def box(signs: Floats, upper: Floats | float) -> tuple[Floats, Floats]:
     """The bounds on s = y alpha that say 0 <= alpha <= upper."""
     return np.where(signs > 0, 0.0, -upper), np.where(signs > 0, upper, 0.0)
+
+
+def centred(point: Iterate, low: Floats, high: Floats) -> Iterate:
+    """`point` with b in the middle of its range."""
+    shift = sum(bias_shifts(point.signed, point.residual, low, high)) / 2
+    if not np.isfinite(shift):  # a solve that failed, which its check will report
+        return point
+    return point._replace(bias=point.bias + shift, residual=point.residual - shift)
 
 
 def bias_shifts(signed: Floats, residual: Floats, low: Floats, high: Floats) -> tuple[float, float]:

@@ -10,7 +10,7 @@ from ..inputs import Floats, Ints, Labels, as_labels, as_matrix, encode_classes
 from .evidence import weigh
 from .functions import Expansion, Plane
 from .kernels import Kernel
-from .program import Iterate, Program, bias_shifts
+from .program import Iterate, Program, centred
 from .solution import DualSolution
 
 
@@ -51,9 +51,7 @@ def tidy(program: Program, point: Iterate) -> Iterate:
     signed = program.clip(point.signed)
     free = program.is_free(signed)
     if not free.any():
-        shift = sum(bias_shifts(signed, point.residual, program.low, program.high)) / 2
-        shift = shift if np.isfinite(shift) else 0.0
-        return Iterate(signed, point.weights, point.bias + shift, point.residual - shift)
+        return centred(point._replace(signed=signed), program.low, program.high)
     if np.count_nonzero(signed) > np.count_nonzero(free) or np.isinf(program.high.max()):
         return point._replace(signed=signed)
     shortfall = (np.abs(point.residual) + program.rounding(point))[free].max()

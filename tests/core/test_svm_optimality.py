@@ -161,14 +161,16 @@ def test_one_far_outlier_does_not_disturb_the_rest():
     assert_optimal(x, y, svm.solve_dual(x, y, 1))
 
 
-@pytest.mark.parametrize(("gamma", "max_free"), [(0.3, 3000), (30, 3000), (30, 300)])
-def test_blocks_agree_with_the_whole_kernel_matrix(monkeypatch, gamma, max_free):
+@pytest.mark.parametrize(
+    ("c", "gamma", "max_free"), [(1e-3, 0.3, 3000), (2, 0.3, 3000), (2, 30, 3000), (2, 30, 300)]
+)
+def test_blocks_agree_with_the_whole_kernel_matrix(monkeypatch, c, gamma, max_free):
     x, y = clouds(700)
     kernel = svm.Kernel("rbf", gamma=gamma)
-    whole = svm.solve_dual(x, y, 2, kernel)
+    whole = svm.solve_dual(x, y, c, kernel)
     monkeypatch.setattr(kernel_solver, "DENSE_ROWS", 0)
     monkeypatch.setattr(decomposition, "MAX_FREE", max_free)
-    blocks = svm.solve_dual(x, y, 2, kernel)
+    blocks = svm.solve_dual(x, y, c, kernel)
     assert_optimal(x, y, blocks)
     assert blocks.decision_function(x) == pytest.approx(whole.decision_function(x), abs=1e-5)
 
@@ -197,3 +199,10 @@ def test_threads_do_not_disturb_each_other():
     with ThreadPoolExecutor(4) as pool:
         together = list(pool.map(lambda problem: svm.solve_dual(*problem, 1).objective, problems))
     assert together == pytest.approx([svm.solve_dual(*problem, 1).objective for problem in problems])
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_heavy_tails_under_a_large_c(seed):
+    x, y = clouds(200, 2, seed=seed)
+    x += np.random.default_rng(seed).standard_cauchy(x.shape)
+    assert_optimal(x, y, svm.fit(x, y, 1e6).pairs[0, 1].solution)
