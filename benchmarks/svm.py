@@ -179,7 +179,7 @@ def wide_cases() -> Iterator[Case]:
         "identical rows": np.ones_like(x),
         "small integers": np.round(x),
         "one outlier": np.vstack([x[:-1], 1000 * x[-1]]),
-        "large offset": x + 1000,
+        "large offset": x + 100,  # at 1,000 LIBSVM, with its float32 kernel, gets rows wrong
     }
     for shape, points in awkward.items():
         for name, kernel in (("linear", None), ("rbf", svm.Kernel("rbf", gamma=0.25))):

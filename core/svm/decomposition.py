@@ -1,5 +1,7 @@
 """The kernel SVM on many rows: solve for a block of alphas at a time, so no rows x rows matrix exists."""
 
+from itertools import count
+
 import numpy as np
 
 from .. import progress
@@ -12,7 +14,7 @@ from .program import EPSILON, Iterate, centred
 
 NEW_ROWS = 300
 FEW_FREE = 300  # this many free rows join every block
-MAX_FREE = 3000  # and this many do, once the error is down to COARSE
+MAX_FREE = 3000  # and this many do, once the error is down to COARSE or every row has had three turns
 COARSE = 0.03
 
 
@@ -32,7 +34,7 @@ def solve_in_blocks(
     residual = signs - weighted_sum(kernel, x, x[support], signed[support])
     signed, bias, rng, done = signed.copy(), 0.0, np.random.default_rng(0), 0.0
     whole = False
-    while True:
+    for blocks in count():
         # Positive where a row's s should rise, or fall.
         rise, fall = np.where(signed < high, residual, -np.inf), np.where(signed > low, -residual, -np.inf)
         free = np.flatnonzero((low < signed) & (signed < high))
@@ -42,7 +44,8 @@ def solve_in_blocks(
         if error <= tolerance:
             break
         progress.report(done := max(done, 1 - float(np.mean(np.maximum(rise, fall) > tolerance))))
-        if len(free) > (MAX_FREE if error < COARSE or whole else FEW_FREE):
+        late = whole or error < COARSE or blocks * NEW_ROWS > 3 * len(x)
+        if len(free) > (MAX_FREE if late else FEW_FREE):
             core = _around_the_worst(kernel, x, free, np.maximum(rise, fall))
         else:
             core, whole = free, len(free) > FEW_FREE

@@ -53,10 +53,12 @@ def _candidates(
         if not settled or stalled == STALLED_ROUNDS:
             return
         point = program.refreshed(point)
-        if rough and program.violation(point).max() <= ROUGH * program.relief(point):
+        violation = program.violation(point).max()
+        if rough and violation <= ROUGH * program.relief(point):
             yield point
             return
-        if np.count_nonzero(program.is_free(anchor) != program.is_free(point.signed)) <= 2:
+        moved = np.count_nonzero(program.is_free(anchor) != program.is_free(point.signed))
+        if moved <= 2 or violation <= 1e-9:  # under a nearly singular kernel, rows may never stop moving
             yield _finish(program, point)
             yield point  # where the free rows' system is nearly singular, this is the better of the two
         # Beyond this, sigma would turn the rounding in a residual into a change of s.

@@ -206,3 +206,9 @@ def test_heavy_tails_under_a_large_c(seed):
     x, y = clouds(200, 2, seed=seed)
     x += np.random.default_rng(seed).standard_cauchy(x.shape)
     assert_optimal(x, y, svm.fit(x, y, 1e6).pairs[0, 1].solution)
+
+
+def test_a_rare_class_that_leaves_a_kernel_nothing_to_learn():
+    x = np.random.default_rng(3).normal(size=(2000, 1))
+    y = np.where(np.arange(2000) < 20, 1.0, -1.0)
+    assert_optimal(x, y, svm.solve_dual(x, y, 1, svm.Kernel("rbf")))
