@@ -24,4 +24,4 @@ def main() -> None:
 
 
 # With a folder named pages/, a cold deep link skips a script's navigation, but not a callable's.
-app = st.App(main, routes=server.routes(), lifespan=server.lifespan)
+app = st.App(main, routes=server.routes(), middleware=server.middleware(), lifespan=server.lifespan)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from . import metrics, monomials, progress
 from .curves import Curve
-from .errors import InputError
+from .errors import InputError, SolveError
 from .factorisation import TargetUnits, as_test_rows, overflow_as_inf
 from .inputs import Floats, Ints, Labels, as_count, as_labels, as_matrix, as_vector, encode_classes
 from .linear_system import Solution, System
@@ -119,6 +119,14 @@ def max_degree(rows: int, features: int) -> int:
 
 
 @np.errstate(all="ignore")
+def reliable_degree(x: ArrayLike, limit: int) -> int:
+    """`limit`, or less where a far outlier leaves float64 too few digits; never below 1."""
+    inputs = as_matrix(x)
+    swamped = System(inputs, lambda rows: inputs[rows, :1], free_bias=False).first_swamped(limit)
+    return max(1, swamped[0] - 1) if swamped else limit
+
+
+@np.errstate(all="ignore")
 def fit_classifier(x: ArrayLike, y: ArrayLike, *, degree: int = 1) -> Classifier:
     """Least squares on one-hot targets, over all monomials of the features up to a total `degree`."""
     system, classes, _ = _classification_system(x, y, "x", "y")
@@ -175,7 +183,9 @@ def _regression_system(x: ArrayLike, y: ArrayLike, x_name: str, y_name: str) -> 
     outputs = as_vector(y, y_name, rows=len(inputs))
     units = TargetUnits.of(outputs)
     reduced = units.reduce(outputs)[:, None]
-    return System(inputs, lambda rows: reduced[rows], free_bias=True), units
+    system = System(inputs, lambda rows: reduced[rows], free_bias=True)
+    _require_digits(system, 1)
+    return system, units
 
 
 def _fit_regression(system: System, units: TargetUnits) -> Regression:
@@ -203,7 +213,18 @@ def _as_degree(degree: int, name: str, system: System) -> int:
     """Few rows never forbid a degree, which then gets the minimum-norm weights; only size does."""
     rows, features = system.x.shape
     limit = max_degree(max(rows, _MAX_TERMS), features)
-    return as_count(degree, name, 1, limit, f"the most for {rows:,} rows of {features:,} features")
+    degree = as_count(degree, name, 1, limit, f"the most for {rows:,} rows of {features:,} features")
+    _require_digits(system, degree)
+    return degree
+
+
+def _require_digits(system: System, degree: int) -> None:
+    if swamped := system.first_swamped(degree):
+        lower = f", or use a degree below {swamped[0]}" * (swamped[0] > 1)
+        raise SolveError(
+            f"Training row {swamped[1] + 1:,} lies so far from the others that a fit of degree {swamped[0]} "
+            f"needs more digits than float64 has. Correct or remove that row{lower}."
+        )
 
 
 def _predict_codes(solution: Solution, x: Floats) -> Ints:

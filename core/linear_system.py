@@ -19,6 +19,8 @@ RANK_TOLERANCE = 1e-12
 _LARGEST_GROWTH = 1e7
 # Rows of leverage near 1 are refitted for real while there are this few, or it takes this few operations.
 _FEW_REFITS, _CHEAP_REFITS = 4, 2e7
+# A row is far if it lies this many times further from the median than three quarters of the rows do.
+_FAR = 10
 
 # Target rows on demand, so that a one-hot matrix never has to exist whole.
 Targets = Callable[[slice | Ints], Floats]
@@ -106,6 +108,26 @@ class System:
             basis = replace(full, monomials=monomials.up_to(features, degree))
             yield _solve_triangle(basis, r[:size, :size], projected[:size])
 
+    def first_swamped(self, max_degree: int) -> tuple[int, int] | None:
+        """The first degree at which a far row's powers drown the other rows in rounding, and that row.
+
+        Adding rows can never lower the rank, so if the far rows seem to, float64 has run out of digits.
+        """
+        sample = self.x[:: 1 + len(self.x) // 1000] / 2
+        centre = np.median(sample, axis=0)
+        typical = np.quantile(np.abs(sample - centre), 0.75, axis=0, method="lower")
+        reach = (np.abs(self.x / 2 - centre) / np.where(typical > 0, typical, np.inf)).max(axis=1)
+        if reach.max() <= _FAR or reach.min() > _FAR:
+            return None
+        near = np.flatnonzero(reach <= _FAR)[:: 1 + len(self.x) // 1000]
+        few = np.append(near, np.argsort(reach)[-20:])
+        degrees = range(1, max_degree + 1)
+        without, including = (
+            [solution.rank for solution in self._only(rows).solve_each(degrees)] for rows in (near, few)
+        )
+        lost = [degree for degree, a, b in zip(degrees, without, including, strict=True) if b < a]
+        return (lost[0], int(reach.argmax())) if lost else None
+
     def residuals(self, solution: Solution) -> Iterator[tuple[slice | Ints, Floats, Floats]]:
         """(rows, their residuals, their residuals when left out of the fit), covering each row once."""
         count = len(self.x)
@@ -138,7 +160,9 @@ class System:
         return self.targets(rows) - np.concatenate(predictions)
 
     def _without(self, row: int) -> "System":
-        kept = np.delete(np.arange(len(self.x)), row)
+        return self._only(np.delete(np.arange(len(self.x)), row))
+
+    def _only(self, kept: Ints) -> "System":
         return System(self.x[kept], lambda rows: self.targets(kept[rows]), self.free_bias)
 
     def _downdate(self, solution: Solution, rows: Ints) -> Floats:

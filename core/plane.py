@@ -108,6 +108,10 @@ def plane_for(
         width = max(across[1] - across[0], (up[1] - up[0]) * ratio * ASPECT)
         across, up = _resized(across, width), _resized(up, width / ratio / ASPECT)
     columns = 600 if features == 1 else 200 if features == 2 else 120 if features <= 30 else 60
+    bulk = np.ptp(np.percentile(shown, [5, 95], axis=0), axis=0).max()
+    if 0 < bulk * 1e11 < max(across[1] - across[0], up[1] - up[0] if features > 1 else 0):
+        # Seen from such an outlier's distance all rows nearly tie, which is slow, and they share one pixel.
+        columns = 12
     return Plane(axes, data.transform.fill, (*across, *up), ratio, columns, classes)
 
 

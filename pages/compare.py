@@ -25,7 +25,7 @@ with st.sidebar:
 picker.show_notices(selection, data, notices, uses_distance=True)
 with column_box:
     view = view_of(selection, data)
-with tools, st.popover("Options", icon=":material/tune:", type="tertiary"):
+with tools, controls.options_drawer():
     folds = controls.number("folds", "Folds", 2, max(2, min(MOST_FOLDS, len(data.train))), 10)
     rule = controls.select("rule", "Choose each setting by", RULES)
 with st.container(key="sections"):

@@ -20,7 +20,7 @@ MOST_LIVE_CLASSES = 6
 
 page = MethodPage("k-nearest neighbours", "classification", "moons", uses_distance=True)
 data, labels = page.data, page.data.classes.tolist()
-with page.options, st.popover("Options", icon=":material/tune:", type="tertiary"):
+with page.options, controls.options_drawer():
     options, k_max = knn_controls.options(data)
 with page.controls:
     k_slider = knn_controls.k_slider(k_max)
@@ -59,7 +59,7 @@ def explain(view: View, asked: why.Question, count: int) -> knn.Explanation:
 
 def build(view: View) -> Scene:
     train, plane, k_steps = view.data.train, view.plane, view.steps(k_slider)
-    knn_controls.afford(view, k_max, plane.shape[0] * plane.shape[1])
+    knn_controls.afford(view, k_max, plane.shape[0] * plane.shape[1], options["metric"])
     grid = view.keep(
         ("grid votes", plane.axes, k_max, options),
         lambda: knn.vote(train.x, train.y, plane.points(), k_steps[-1] + 1, scale=view.data.scale, **options),

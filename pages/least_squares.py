@@ -12,9 +12,13 @@ from pages.ui.method_page import MethodPage, View
 
 page = MethodPage("Least squares for K classes", "classification", "row_of_three", uses_distance=False)
 data = page.data
-max_degree = least_squares.max_degree(*data.train.x.shape)
+offered = least_squares.max_degree(*data.train.x.shape)
+max_degree = page.view.keep(
+    ("reliable degree",), lambda: least_squares.reliable_degree(data.train.x, offered)
+)
 with page.controls:
     hint = "Every product of features up to this degree becomes a column of X̃."
+    hint += " A row far from the others leaves too few digits for a higher degree." * (max_degree < offered)
     slider = controls.live_range("degree", "Basis degree", 1, max_degree, 1, help=hint)
 degree = slider.step + 1
 

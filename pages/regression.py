@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-import streamlit as st
 
 from core import knn, least_squares, polynomial
 from core.inputs import Floats
@@ -24,7 +23,7 @@ with page.controls:
     models = {"both": "Both", "polynomial": "Polynomial", "knn": "k-NN"}
     shown = controls.segments("model", "Show", models) if one_feature else "both"
 with_polynomial, with_knn = one_feature and shown != "knn", shown != "polynomial"
-with page.options, st.popover("Options", icon=":material/tune:", type="tertiary"):
+with page.options, controls.options_drawer():
     sticks = one_feature and controls.toggle("residuals", "Draw the residuals")
     hint = "Adds this times the sum of squared coefficients, with x scaled to [−1, 1]. The intercept is free."
     ridge = (
@@ -79,7 +78,7 @@ def knn_path(view: View, x: Floats) -> Floats:
 
 
 def knn_model(view: View) -> chart.Model:
-    knn_controls.afford(view, k_max, points.MOST_POINTS)
+    knn_controls.afford(view, k_max, points.MOST_POINTS, options["metric"])
     curve = knn.regression_curve(*view.data.arrays(), k_max, scale=view.data.scale, **options)
     on_grid = knn_path(view, view.plane.xs) if one_feature else None
     return chart.Model(

@@ -3,15 +3,22 @@
 import numpy as np
 
 from .. import least_squares, monomials
+from ..errors import SolveError
 from ..inputs import Labels
-from .method import Job, Method
+from .method import Job, Method, Outcomes
 
 # Selection fits a dozen times over, so it stops short of the largest bases.
 MOST_TERMS = 100
 
 
-def _solve(job: Job) -> Labels:
-    return least_squares.classification_path(*job.scaled(), job.values.max())[job.values - 1]
+def _solve(job: Job) -> Outcomes:
+    x, y, query = job.scaled()
+    try:
+        return least_squares.classification_path(x, y, query, job.values.max())[job.values - 1]
+    except SolveError as error:
+        reliable = least_squares.reliable_degree(x, job.values.max())
+        path = least_squares.classification_path(x, y, query, reliable)
+        return [path[degree - 1] if degree <= reliable else error for degree in job.values]
 
 
 def _degrees(rows: int, features: int) -> Labels:

@@ -1,6 +1,7 @@
 """Streamlit's widgets, tied to the settings. Each is named after its URL parameter."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,8 @@ import streamlit as st
 from . import settings
 from .settings import Number
 from .text import literal
+
+_shown = ContextVar("controls are shown", default=True)
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,28 @@ class Slider:
     plays: bool = True
 
 
+class Drawer:
+    """An expander or popover whose controls reach the browser only while it is open.
+
+    Their settings apply either way, and every control left out makes each rerun quicker.
+    """
+
+    def __init__(self, make: Callable[..., Any], label: str, **options: Any) -> None:
+        self._box = make(label, key=f"drawer_{label.split()[0].lower()}", on_change="rerun", **options)
+
+    def __enter__(self) -> None:
+        self._box.__enter__()
+        self._outer = _shown.set(bool(self._box.open))
+
+    def __exit__(self, *error: Any) -> None:
+        _shown.reset(self._outer)
+        self._box.__exit__(*error)
+
+
+def options_drawer() -> Drawer:
+    return Drawer(st.popover, "Options", icon=":material/tune:", type="tertiary")
+
+
 def synced(
     make: Callable[..., Any],
     key: str,
@@ -31,6 +56,8 @@ def synced(
     **options: Any,
 ) -> Any:
     """Show `value` in a widget, pushing it only if needed: a late rerun must not pull a thumb back."""
+    if not _shown.get():
+        return None
     state = settings.store()
     shown = st.session_state.setdefault("shown_controls", {})
     identity = (state.page, identity)

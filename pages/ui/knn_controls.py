@@ -43,9 +43,11 @@ def k_slider(largest: int) -> Slider:
     return controls.live_range("k", "k, the number of neighbours", 1, largest, 5)
 
 
-def afford(view: View, largest: int, more_queries: int) -> None:
+def afford(view: View, largest: int, more_queries: int, metric: str) -> None:
     features = len(view.data.features)
     work.afford(
         view.data,
-        lambda train, test: knn.estimated_seconds(train, train + test + more_queries, features, largest),
+        lambda train, test: knn.estimated_seconds(
+            train, train + test + more_queries, features, largest, metric=metric
+        ),
     )

@@ -14,9 +14,11 @@ from core.prepare import Prepared, prepare
 from ..charts import words
 from . import controls, settings, sources
 from .cache import Memo
+from .controls import Drawer
 from .sources import Source
 from .text import literal
 
+Box = DeltaGenerator | Drawer
 SCALINGS = {"none": "None", "minmax": "Min-max", "standard": "Standard"}
 
 
@@ -40,9 +42,7 @@ class Selection:
         return self.memo(("prepared",), lambda: prepare(self.source.frame, test=test, **self.recipe))
 
 
-def select(
-    source: Source, task: str | None, column_box: DeltaGenerator, split_box: DeltaGenerator
-) -> Selection:
+def select(source: Source, task: str | None, column_box: Box, split_box: Box) -> Selection:
     """Draw the controls in two boxes. Without a `task`, the data decides it."""
     recipe: dict[str, Any]
     if drawing := source.drawing:
@@ -52,7 +52,8 @@ def select(
             "features": list(drawing.names[:-1]),
             "split": "column",
         }
-        column_box.caption("A drawing keeps the columns and the split that it began with.")
+        with column_box:
+            st.caption("A drawing keeps the columns and the split that it began with.")
     else:
         with column_box:
             recipe = _columns(source, task)
@@ -70,12 +71,12 @@ def select(
 
 def select_in_sidebar(
     task: str | None, default: str, notices: DeltaGenerator, only: Collection[str] | None = None
-) -> tuple[Selection, DeltaGenerator]:
+) -> tuple[Selection, Drawer]:
     """The short form, and its box of column choices for a page to add to."""
     with st.sidebar:
         source = sources.choose_source(task, default, notices, only)
-        column_box = st.expander("Columns", expanded=source.upload is not None)
-        return select(source, task, column_box, st.expander("Split and scaling")), column_box
+        column_box = Drawer(st.expander, "Columns", expanded=source.upload is not None)
+        return select(source, task, column_box, Drawer(st.expander, "Split and scaling")), column_box
 
 
 def described(source: Source) -> dict[str, Column]:

@@ -12,14 +12,26 @@ from importlib.resources import files
 from pathlib import Path
 
 import streamlit as st
+from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
+from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from threadpoolctl import threadpool_limits
 
 from core.tables import MAX_BYTES
 
 PLOTLY = "plotly.min.js"
+_ABOUT_THE_BYTES = (
+    b"accept-encoding",
+    b"content-length",
+    b"etag",
+    b"last-modified",
+    b"if-none-match",
+    b"if-modified-since",
+)
 
 
 @cache
@@ -40,6 +52,38 @@ def routes() -> list[Route]:
     return [Route(f"{'/' + base if base else ''}/{assets_folder()}/{{name}}", _serve)]
 
 
+def middleware() -> list[Middleware]:
+    return [Middleware(_loading_the_chart_early)]
+
+
+def _loading_the_chart_early(app: ASGIApp) -> ASGIApp:
+    """Names the chart's code in Streamlit's page, so that Plotly loads while the connection is being made."""
+    tags = (
+        f'<link rel="preload" as="script" href="./{assets_folder()}/{PLOTLY}">'
+        f'<script type="module" async src="./{assets_folder()}/stage.js"></script></head>'
+    ).encode()
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        if (
+            scope["type"] != "http"
+            or "text/html" not in Headers(scope=scope).get("accept", "")
+            or "/media/" in scope["path"]
+        ):
+            return await app(scope, receive, send)
+
+        async def edited(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [pair for pair in message["headers"] if pair[0] not in _ABOUT_THE_BYTES]
+            elif message["type"] == "http.response.body":
+                message["body"] = message["body"].replace(b"</head>", tags)
+            await send(message)
+
+        headers = [pair for pair in scope["headers"] if pair[0] not in _ABOUT_THE_BYTES]
+        return await app({**scope, "headers": headers}, receive, edited)
+
+    return serve
+
+
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     # Starlette would move any upload above 1 MB to a temporary file. Visitors' data stays in memory.
@@ -51,6 +95,8 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 def _warm_up() -> None:
     _gzipped(PLOTLY)
     importlib.import_module("cvxpy")
+    # Visitors already run in parallel, and on small matrices more BLAS threads only wait for each other.
+    threadpool_limits(1, "blas")
     # Libraries never become garbage, and a collector that skips them pauses visitors far less.
     gc.freeze()
 

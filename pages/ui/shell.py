@@ -8,7 +8,7 @@ from streamlit.navigation.page import StreamlitPage
 from core.errors import InputError, TooLargeError
 
 from ..charts.words import series
-from . import server, settings, stage, work
+from . import server, settings, work
 from .text import literal
 
 
@@ -26,7 +26,6 @@ def run(page: StreamlitPage) -> None:
     settings.begin(page.url_path)
     styles = ["page.css", "stage.css", *["present.css"] * (bool(page.url_path) and settings.flag("present"))]
     st.html(f"<style>{''.join(server.assets()[name] for name in styles)}</style>")
-    stage.preload()
     work.reserve_progress_bar()
     link_note = st.container()
     try:

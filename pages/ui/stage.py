@@ -27,10 +27,6 @@ class Gesture:
 Handler = Callable[[list[Gesture]], Scene | None]
 
 
-def preload() -> None:
-    _mount("preload", None)
-
-
 def live(
     packed: Packed,
     sliders: Sequence[Slider] = (),
@@ -81,7 +77,7 @@ def _gesture(reported: dict[str, Any]) -> Gesture:
     )
 
 
-def _mount(key: str, data: bytes | None, size: str = "") -> None:
+def _mount(key: str, data: bytes, size: str = "") -> None:
     component = st.components.v2.component(
         f"fitscope_{size or 'chart'}",
         html=f'<div class="fs-stage {size}"></div>',

@@ -17,7 +17,7 @@ WebSocket.prototype.send = function (message) {
 };"""
 # Quiet for a moment: nothing running or loading, and every chart drawn.
 SETTLED = """() => {
-  const charts = [...document.querySelectorAll('.fs-stage')].filter((s) => !s.closest('.st-key-preload'));
+  const charts = [...document.querySelectorAll('.fs-stage')];
   const quiet = document.querySelector('[data-test-script-state=notRunning] h1')
     && !document.querySelector('[data-testid=stSkeleton], [data-stale=true], [data-testid=stFileChip]')
     && !(window.unanswered && performance.now() - window.unanswered < 5000)

@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -192,3 +194,22 @@ def test_the_degree_on_offer_is_bounded_by_rows_and_work(rows, features, degree)
 def test_bad_input_is_explained(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+@pytest.mark.parametrize("far", [30, 1e2, 1e4, 1e8])
+def test_a_degree_that_a_far_row_drowns_is_refused_and_the_rest_are_exact(far):
+    rng = np.random.default_rng(0)
+    x = np.vstack([rng.integers(-16, 16, (49, 2)) / 16, [far, 2 * far]])
+    y = rng.integers(0, 2, len(x))
+    degree = least_squares.reliable_degree(x, 7)
+    assert degree < 7 or far == 30
+    if degree < 7:
+        with pytest.raises(InputError, match="Training row 50 lies so far"):
+            least_squares.fit_classifier(x, y, degree=degree + 1)
+    model = least_squares.fit_classifier(x, y, degree=degree)
+    rows = [[Fraction(value) for value in row] for row in x]
+    design = np.array(
+        [[a**i * b ** (n - i) for n in range(degree + 1) for i in range(n + 1)] for a, b in rows]
+    )
+    scores = design @ oracle.minimum_norm(design, oracle.exact(model.targets(y)))
+    assert_allclose(model.scores(x), scores.astype(float), atol=1e-3)

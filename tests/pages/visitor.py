@@ -82,6 +82,8 @@ class Visitor:
         return self.run()
 
     def run(self):
+        for drawer in ("columns", "split", "options"):
+            self.app.session_state[f"drawer_{drawer}"] = True
         self.app.run()
         assert not self.app.exception, "\n".join(
             [self.app.exception[0].message, *self.app.exception[0].stack_trace]

@@ -2,8 +2,6 @@
 const stage = import(new URL("ASSETS/stage.js", location.href));
 
 export default function ({ data, parentElement, setStateValue }) {
-  // Without data, the point is to start loading Plotly while Python computes.
-  if (!(data instanceof Uint8Array)) return;
   const report = (gestures) => setStateValue("gestures", gestures);
   stage.then(({ show }) => show(parentElement.querySelector(".fs-stage"), data, report));
 }

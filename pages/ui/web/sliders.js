@@ -1,6 +1,9 @@
 // Reads Streamlit's own sliders while they move; Python hears of them only on release.
 const SWEEP_MS = 6000;
 const SLOWEST_STEP_MS = 600;
+const ARROWS = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 };
+// By slider: the steps of key presses that Streamlit has yet to see.
+const pressed = new WeakMap();
 
 function inputOf({ key, steps }) {
   const input = document.querySelector(`.st-key-${key} input[type="range"]`);
@@ -10,12 +13,35 @@ function inputOf({ key, steps }) {
 /** The step under the thumb or, if the slider cannot be read, the one that Python last saw. */
 export function stepOf(control) {
   const input = inputOf(control);
-  return input ? input.value - input.min : control.step;
+  if (!input) return control.step;
+  return Math.max(0, Math.min(control.steps - 1, input.value - input.min + (pressed.get(input) ?? 0)));
+}
+
+/** Streamlit redraws its whole page on an arrow key, so the picture is painted first and the key passed on after. */
+function paintBeforeKey(event, moved) {
+  const { target, key } = event;
+  const change = ARROWS[key];
+  if (!change || !event.isTrusted || event.shiftKey || event.altKey || event.metaKey) return;
+  if (!target.matches("input[type=range][aria-valuetext]")) return;
+  event.preventDefault();
+  event.stopPropagation();
+  pressed.set(target, (pressed.get(target) ?? 0) + change);
+  moved();
+  const passOn = () => {
+    pressed.set(target, pressed.get(target) - change);
+    press(target, key);
+  };
+  requestAnimationFrame(() => setTimeout(passOn));
+}
+
+function press(input, key) {
+  input.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
 }
 
 export function watchSliders(moved) {
   const options = { subtree: true, attributes: true, attributeFilter: ["aria-valuetext"] };
   new MutationObserver(moved).observe(document.body, options);
+  document.addEventListener("keydown", (event) => paintBeforeKey(event, moved), true);
   document.addEventListener("input", ({ target }) => target.type === "range" && moved());
 }
 
@@ -30,8 +56,7 @@ function release(input) {
   const step = input.value - input.min;
   if (!input.hasAttribute("aria-valuetext")) return;
   moveTo(input, step ? step - 1 : 1);
-  const press = { key: step ? "ArrowRight" : "ArrowLeft", bubbles: true, cancelable: true };
-  setTimeout(() => input.dispatchEvent(new KeyboardEvent("keydown", press)));
+  setTimeout(() => press(input, step ? "ArrowRight" : "ArrowLeft"));
 }
 
 /** Moves a slider through its steps. Returns a function that stops it there. */
