@@ -28,7 +28,7 @@ def timed(job: Callable[[], Any]) -> tuple[float, Any]:
 
 
 def duration(seconds: float) -> str:
-    return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
+    return f"{seconds:.2f} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"
 
 
 def measure(case: Case, budget: float = 2.5) -> str:

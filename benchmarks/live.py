@@ -4,6 +4,7 @@ import statistics
 import time
 from dataclasses import dataclass
 
+import numpy as np
 from playwright.sync_api import Browser, Page
 
 from . import serving
@@ -15,7 +16,7 @@ DRAG_SECONDS = 2.0
 # Logs when each new picture has been painted. What names a picture is in `PICTURE`.
 RECORDER = """
 window.painted = [];
-const note = (event) => (window.touched = event.timeStamp);
+const note = (event) => event.isTrusted && (window.touched = event.timeStamp);
 for (const type of ['keydown', 'pointermove']) addEventListener(type, note, true);
 const afterPaint = new MessageChannel();
 afterPaint.port1.onmessage = () => painted.push(performance.now());
@@ -41,17 +42,24 @@ class Site:
         """As a new visitor, with nothing in the browser's cache."""
         page = self.browser.new_context(viewport={"width": 1366, "height": 768}).new_page()
         page.add_init_script(RECORDER.replace("PICTURE", self.picture))
+        self.load(page, link)
+        return page
+
+    def load(self, page: Page, link: str) -> None:
         page.goto(f"{self.url}/{link}")
         page.wait_for_function("painted.length", polling=100, timeout=120_000)
         page.wait_for_timeout(1000)
-        return page
 
 
-def opening(site: Site, link: str) -> float:
+def opening(site: Site, link: str) -> tuple[float, float]:
+    """On a first visit, and again once the browser has the files."""
     page = site.open(link)
-    milliseconds = float(page.evaluate("painted[0]"))
+    first = page.evaluate("painted[0]")
+    page.goto("about:blank")
+    site.load(page, link)
+    again = page.evaluate("painted[0]")
     page.context.close()
-    return milliseconds
+    return first, again
 
 
 def key_to_picture(site: Site, link: str, key: str) -> float:
@@ -149,13 +157,9 @@ def main() -> None:
         ):
             drag = point_to_picture(ours, f"{page}?data={data}&size=100&edit=1")
             _row(f"Dragged point to picture, /{page}", drag, plain_key, 0.5)
-        pairs = [(opening(ours, knn), opening(plain, "")) for _ in range(OPENINGS)]
-        _row(
-            "Opening the page",
-            statistics.median(p[0] for p in pairs),
-            statistics.median(p[1] for p in pairs),
-            1,
-        )
+        times = np.median([(opening(ours, knn), opening(plain, "")) for _ in range(OPENINGS)], axis=0)
+        for visit, (our_time, plain_time) in zip(("first visit", "second visit"), times.T, strict=True):
+            _row(f"Opening the page, {visit}", our_time, plain_time, 1)
 
 
 if __name__ == "__main__":

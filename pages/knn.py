@@ -24,13 +24,10 @@ with page.options, controls.options_drawer():
     options, k_max = knn_controls.options(data)
 with page.controls:
     k_slider = knn_controls.k_slider(k_max)
-    hint = "The class that wins a tied vote."
     tie_slider = controls.live_steps(
-        "y_tie", "y_tie", [str(c) for c in labels], 0, plays=False, help=hint, width=170
+        "y_tie", "y_tie, winner of a tied vote", [str(c) for c in labels], 0, plays=False, width=190
     )
-    both = len(labels) == 2 and controls.toggle(
-        "both", "Overlay both", help="Also draw the curves for the other y_tie."
-    )
+    both = len(labels) == 2 and controls.toggle("both", "Curves for both")
 k, y_tie = k_slider.step + 1, labels[tie_slider.step]
 question = why.asked(data)
 

@@ -123,11 +123,7 @@ class MethodPage:
                 export.menu(self.title, self.selection, *self._shown, script, tables)
 
     def _edit_tools(self, editable: bool) -> editing.Pen | None:
-        hint = (
-            "Add, drag and delete points on a copy."
-            if editable
-            else "Choose fewer features to edit their points."
-        )
+        hint = None if editable else "Choose fewer features under Columns to edit their points."
         with self._tools:
             wanted = controls.toggle("edit", "Edit points", disabled=not editable, help=hint)
         if not (wanted and editable):
@@ -172,7 +168,7 @@ def header(title: str) -> DeltaGenerator:
     row.title(title, anchor=False, width="stretch")
     tools = row.container(horizontal=True, vertical_alignment="center", width="content", key="tools")
     with row:
-        controls.toggle("present", "Present", help="Large type, and only the sliders and pictures.")
+        controls.toggle("present", "Present")
     return tools
 
 

@@ -57,9 +57,10 @@ def middleware() -> list[Middleware]:
 
 
 def _loading_the_chart_early(app: ASGIApp) -> ASGIApp:
-    """Names the chart's code in Streamlit's page, so that Plotly loads while the connection is being made."""
+    """Puts our styles and scripts in Streamlit's page, so that they load while it connects."""
     tags = (
-        f'<link rel="preload" as="script" href="./{assets_folder()}/{PLOTLY}">'
+        f'<script id="fs-plotly" async src="./{assets_folder()}/{PLOTLY}"></script>'
+        f"<style>{assets()['page.css']}{assets()['stage.css']}</style>"
         f'<script type="module" async src="./{assets_folder()}/stage.js"></script></head>'
     ).encode()
 
@@ -103,7 +104,9 @@ def _warm_up() -> None:
 
 @cache
 def _gzipped(name: str) -> bytes:
-    return gzip.compress(assets()[name].encode(), compresslevel=5)
+    # This hint has Chromium compile Plotly on another thread while it downloads.
+    hint = "//# allFunctionsCalledOnLoad\n" * (name == PLOTLY)
+    return gzip.compress((hint + assets()[name]).encode(), compresslevel=5)
 
 
 def _serve(request: Request) -> Response:

@@ -24,8 +24,8 @@ def run(page: StreamlitPage) -> None:
     title = "Fitscope" if not page.url_path else f"{page.title} · Fitscope"
     st.set_page_config(page_title=title, page_icon="📈", layout="wide")
     settings.begin(page.url_path)
-    styles = ["page.css", "stage.css", *["present.css"] * (bool(page.url_path) and settings.flag("present"))]
-    st.html(f"<style>{''.join(server.assets()[name] for name in styles)}</style>")
+    if page.url_path and settings.flag("present"):
+        st.html(f"<style>{server.assets()['present.css']}</style>")
     work.reserve_progress_bar()
     link_note = st.container()
     try:

@@ -7,11 +7,7 @@ import { readHeader, readScene } from "./payload.js";
 import { stepOf, sweep, watchSliders } from "./sliders.js";
 
 const plotlyLoaded =
-  window.Plotly ??
-  new Promise((onload, onerror) => {
-    const src = new URL("plotly.min.js", import.meta.url);
-    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
-  });
+  window.Plotly ?? new Promise((loaded) => document.getElementById("fs-plotly").addEventListener("load", loaded));
 const stages = new Map();
 
 class Stage {
