@@ -57,11 +57,14 @@ def middleware() -> list[Middleware]:
 
 
 def _loading_the_chart_early(app: ASGIApp) -> ASGIApp:
-    """Puts our styles and scripts in Streamlit's page, so that they load while it connects."""
+    """Puts our styles and scripts in Streamlit's page, so that they load while it connects.
+
+    They go in the body, where the styles come after Streamlit's own and so win.
+    """
     tags = (
         f'<script id="fs-plotly" async src="./{assets_folder()}/{PLOTLY}"></script>'
         f"<style>{assets()['page.css']}{assets()['stage.css']}</style>"
-        f'<script type="module" async src="./{assets_folder()}/stage.js"></script></head>'
+        f'<script type="module" async src="./{assets_folder()}/stage.js"></script></body>'
     ).encode()
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
@@ -76,7 +79,7 @@ def _loading_the_chart_early(app: ASGIApp) -> ASGIApp:
             if message["type"] == "http.response.start":
                 message["headers"] = [pair for pair in message["headers"] if pair[0] not in _ABOUT_THE_BYTES]
             elif message["type"] == "http.response.body":
-                message["body"] = message["body"].replace(b"</head>", tags)
+                message["body"] = message["body"].replace(b"</body>", tags)
             await send(message)
 
         headers = [pair for pair in scope["headers"] if pair[0] not in _ABOUT_THE_BYTES]
