@@ -50,9 +50,7 @@ def scene(
         errors.numbers(data, "k", c.values, errors.series_of(c), f", y_tie = {labels[tie]}").set_index("k")
         for tie, c in curves.items()
     ]
-    fit = points.panel(
-        data, plane, "Decision regions", [style.key("tied vote (hatched)", symbol="square-x-open")]
-    )
+    fit = points.panel(data, plane, "Decision regions", [style.key("tied vote", symbol="square-x-open")])
     curve_panel = Panel(
         "curve",
         "Error against k",

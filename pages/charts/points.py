@@ -129,7 +129,7 @@ def _traces(cloud: Cloud, classes: tuple[Any, ...], size: float) -> list[Trace]:
     for index in np.unique(indices).tolist():
         chosen = indices == index
         color = style.class_color(index) if classes else style.LOOKS[cloud.part]["color"]
-        edge = {"width": 1.5} if cloud.part == "test" else {"width": 0.6, "color": "rgba(255,255,255,0.75)"}
+        edge = {"width": 1.5} if cloud.part == "test" else {"width": 0.6, "color": "rgba(0,0,0,0.3)"}
         label = f"<br>class {style.literal(classes[index])}" if classes else ""
         traces.append(
             {

@@ -101,10 +101,13 @@ def _fit_panel(data: Prepared, plane: Plane, study: Study) -> Panel:
     if len(data.features) <= 2:
         keys = [
             style.key("margin", dash="dash"),
-            style.key("support vector, sized by α", symbol="circle-open-dot"),
+            style.key("support vector", symbol="circle-open-dot"),
         ]
         return points.panel(
-            data, plane, f"{'Threshold' if len(data.features) == 1 else 'Boundary'} and margins{suffix}", keys
+            data,
+            plane,
+            f"{'Threshold' if len(data.features) == 1 else 'Boundary'} and margins{suffix}; rings grow with α",
+            keys,
         )
     if len(data.features) == 3 and study.verdict is not None:
         return Panel("fit", f"Plane and margins{suffix}: drag to turn{points.sample_note(data)}")

@@ -58,7 +58,7 @@ def toolbar(drawing: Drawing, selection: Selection) -> Pen:
             required=True,
             width=180 if many else "content",
         )
-        st.caption("Drag a point to move it.", width="stretch")
+        st.space("stretch")
         edited = history is not None and len(history.versions) > 1
         st.button(
             "Undo", on_click=drawings.undo, disabled=not edited, type="tertiary", icon=":material/undo:"

@@ -98,9 +98,7 @@ class MethodPage:
 
         handler = on_gestures or (self._editor(build) if self._pen else clicked)
         with self._stage:
-            stage.live(
-                packed, sliders, "edit" if on_gestures or self._pen else "ask" * bool(on_click), handler
-            )
+            stage.live(packed, sliders, tool, handler)
 
     def tabs(self, tabs: Mapping[str, tuple[str, Callable[[], None]]], default: str = "none") -> None:
         """Details by their name in the URL. Only the open one is computed."""

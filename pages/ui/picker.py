@@ -128,7 +128,7 @@ def _columns(source: Source, task: str | None) -> dict[str, Any]:
     recipe = {"task": task, "target": target, "features": features}
     test = source.upload.assembly.test if source.upload else None
     if test is not None or any(table[name].missing for name in features):
-        options = {"fill": "Fill in from training rows", "drop": "Drop their rows"}
+        options = {"fill": "Fill them in", "drop": "Drop their rows"}
         recipe["missing"] = controls.select(
             "missing",
             "Missing values",

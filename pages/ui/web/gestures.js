@@ -43,7 +43,7 @@ function handleNear(event, panel) {
   return found;
 }
 
-/** `tool()` is "ask" (clicks only; a drag zooms), "edit" (clicks and drags) or "". */
+/** `tool()` is "ask" (clicks only; a drag zooms), "edit" or "handles" (clicks and drags), or "". */
 export function listen(panel, tool, send) {
   const ghost = html("div", "fs-ghost");
   const inside = (event) => {
@@ -55,7 +55,7 @@ export function listen(panel, tool, send) {
     if (!tool() || !panel.view || down.button !== 0 || !down.isPrimary) return;
     if (String(inside(down)) !== String(pixelsOf(down, panel))) return;
     const on = handleNear(down, panel);
-    const dragging = on && tool() === "edit";
+    const dragging = on && tool() !== "ask";
     const ending = new AbortController();
     let [moved, last] = [false, down];
     const report = (type) => send({ type, on, at: panel.view.place(...inside(last)) });
