@@ -96,6 +96,7 @@ class MethodPage:
                 on_click(gestures[-1])
                 st.rerun()
 
+        tool = "handles" if on_gestures else "edit" if self._pen else "ask" * bool(on_click)
         handler = on_gestures or (self._editor(build) if self._pen else clicked)
         with self._stage:
             stage.live(packed, sliders, tool, handler)
