@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from functools import cache
+from dataclasses import replace
 from typing import Any
 
 import cvxpy as cp
@@ -144,7 +145,15 @@ def cases() -> Iterator[Case]:
         yield hard_margin(*separable(100_000, features))
     for rows in (20_000, 100_000):
         yield soft_margin(*overlapping(rows, 10), "soft-margin linear SVM with alphas", 2)
-    yield sheet_recipe(*separable(500, 2))
+    x, y = separable(500, 2)
+    by_cvxpy = sheet_recipe(x, y)
+    yield by_cvxpy
+    yield replace(
+        by_cvxpy,
+        job="SVM dual by `svm.fit`, without cvxpy",
+        ours=lambda: svm.fit(x, y).pairs[0, 1].solution,
+        target=None,
+    )
     for rows in (1000, 5000):
         yield with_surface(*moons(rows), svm.Kernel("rbf"))
 

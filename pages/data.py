@@ -5,13 +5,19 @@ import streamlit as st
 from core import columns
 from core.errors import InputError
 from pages.charts import overview
-from pages.ui import controls, picker, shell, sources, stage, text
+from pages.ui import controls, export, picker, shell, sources, stage, text
 from pages.ui.payload import pack
 from pages.ui.text import literal
 
 PREVIEW_ROWS = 1000
+SCRIPT = """
+print("features:", data.features, *data.notes)
+for name, part in data.parts.items():
+    print(name, "rows:", len(part))
+"""
 
-st.container(horizontal=True).title("Data", anchor=False)
+title_row = st.container(horizontal=True, vertical_alignment="center")
+title_row.title("Data", anchor=False, width="stretch")
 notices = st.container()
 with st.sidebar:
     source = sources.choose_source(None, "titanic", notices)
@@ -51,9 +57,11 @@ with status:
         raise shell.Waiting from None
     picker.show_counts(data)
 picker.show_notices(selection, data, notices, uses_distance=True)
-if tab == "balance":
-    stage.chart(selection.memo(("balance",), lambda: pack(overview.balance(data))), "balance")
-elif tab == "matrix":
-    stage.chart(
-        selection.memo(("matrix",), lambda: pack(overview.scatter_matrix(data))), "matrix", size="fs-tall"
+draw = {"balance": overview.balance, "matrix": overview.scatter_matrix}.get(tab)
+packed = selection.memo((tab,), lambda: pack(draw(data))) if draw else None
+if packed:
+    stage.chart(packed, tab, size="fs-tall" * (tab == "matrix"))
+with title_row:
+    export.menu(
+        "Data", selection, packed, [], SCRIPT, {"Prepared rows": lambda: overview.prepared_rows(data)}
     )

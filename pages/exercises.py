@@ -9,7 +9,7 @@ from pages.ui.method_page import header
 
 QUESTIONS = sheet_a.QUESTIONS | sheet_b.QUESTIONS
 
-header("Exercises")
+tools = header("Exercises")
 notices = st.container()
 names = {name: name for name in QUESTIONS} | {"check": "Check my answer"}
 name = controls.segments("question", "Question", names, label_visibility="collapsed")
@@ -17,7 +17,7 @@ with st.container():
     if name == "check":
         check.show(notices)
     else:
-        show(name, QUESTIONS[name], notices)
+        show(name, QUESTIONS[name], notices, tools)
 st.caption(
     "Sheet A follows UCLA's ECE M146, and sheet B a regression sheet of the Czech Technical University. "
     "The questions are restated here; drop in your course's files to get its numbers."

@@ -25,7 +25,7 @@ with page.options, controls.options_drawer():
 with page.controls:
     k_slider = knn_controls.k_slider(k_max)
     tie_slider = controls.live_steps(
-        "y_tie", "y_tie, winner of a tied vote", [str(c) for c in labels], 0, plays=False, width=190
+        "y_tie", "y_tie, who wins a tie", [str(c) for c in labels], 0, plays=False, width=190
     )
     both = len(labels) == 2 and controls.toggle("both", "Curves for both")
 k, y_tie = k_slider.step + 1, labels[tie_slider.step]

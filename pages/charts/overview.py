@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
+from core.inputs import Floats, Ints
 from core.plane import class_indices
 from core.prepare import Prepared
 
@@ -74,7 +75,16 @@ def scatter_matrix(data: Prepared) -> Scene:
     return Scene((Panel("matrix", title, _matrix(names, values, groups, classes), numbers=numbers),))
 
 
-def _matrix(names: list[str], values: np.ndarray, groups: np.ndarray, classes: tuple[object, ...]) -> Figure:
+def prepared_rows(data: Prepared) -> pd.DataFrame:
+    """Encoded, filled and scaled, as the models see them."""
+    names = ["Set", "Row", *data.features, data.target]
+    return pd.concat(
+        pd.DataFrame(dict(enumerate([name, part.rows, *part.scaled.T, part.y])))
+        for name, part in data.parts.items()
+    ).set_axis(names, axis=1)
+
+
+def _matrix(names: list[str], values: Floats, groups: Ints, classes: tuple[object, ...]) -> Figure:
     size = len(names) - 1
     traces: list[Trace] = []
     # Colours and shapes repeat after this many classes, so more traces would add nothing.

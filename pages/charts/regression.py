@@ -45,27 +45,19 @@ def one_feature(
             )
         )
 
+    shown = points.drawn_rows(data, data.train)
+    x, y = data.train.x[shown, 0], data.train.y[shown]
+
     def fit_marks(model: Model, step: int) -> dict[str, list[Mark]]:
-        line = (
-            []
-            if model.on_grid is None
-            else [marks.path(plane.xs, model.on_grid[step], model.color, width=2.6, role=model.setting)]
-        )
-        shown = points.drawn_rows(data, data.train)
-        x = data.train.x[shown, 0]
-        sticks = (
-            marks.segments(x, data.train.y[shown], x, model.on_rows["training"][step]) if residuals else None
-        )
-        return {
-            "fit": [
-                *(
-                    [marks.path(*sticks, model.color, width=1, opacity=0.6, role="residuals")]
-                    if sticks
-                    else []
-                ),
-                *line,
-            ]
-        }
+        drawn = []
+        if residuals:
+            sticks = marks.segments(x, y, x, model.on_rows["training"][step])
+            drawn.append(marks.path(*sticks, model.color, width=1, opacity=0.6, role="residuals"))
+        if model.on_grid is not None:
+            drawn.append(
+                marks.path(plane.xs, model.on_grid[step], model.color, width=2.6, role=model.setting)
+            )
+        return {"fit": drawn}
 
     curves = [_curve_panel(data, model) for model in models]
     if len(curves) > 1:

@@ -106,7 +106,7 @@ def _fit_panel(data: Prepared, plane: Plane, study: Study) -> Panel:
         return points.panel(
             data,
             plane,
-            f"{'Threshold' if len(data.features) == 1 else 'Boundary'} and margins{suffix}; rings grow with α",
+            f"{'Threshold' if len(data.features) == 1 else 'Boundary'} and margins{suffix}, rings by α",
             keys,
         )
     if len(data.features) == 3 and study.verdict is not None:

@@ -53,6 +53,14 @@ def show(page: MethodPage, reveal: bool) -> None:
         on_gestures=dragged,
     )
     page.tabs({"line": ("Type the line", lambda: _inputs(ends, data.features))})
+    page.export(
+        f"""
+ends = data.transform.scaled(np.array({ends.tolist()}))
+verdict = svm.judge_line(data.train.scaled, data.train.y, *ends)
+print("margin:", verdict.margin, "rows violated:", data.train.rows[verdict.violated].tolist())
+""",
+        {},
+    )
 
 
 def _keep(ends: Floats) -> None:

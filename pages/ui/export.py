@@ -19,59 +19,64 @@ Tables = Mapping[str, Callable[[], pd.DataFrame]]
 
 
 def menu(
-    title: str, selection: Selection, packed: Packed, sliders: Sequence[Slider], body: str, tables: Tables
+    title: str,
+    selection: Selection,
+    packed: Packed | None,
+    sliders: Sequence[Slider],
+    body: str,
+    tables: Tables,
 ) -> None:
+    """Pictures and a report if there is a scene, and a script if it has a `body`."""
     with st.popover(
         "Export", icon=":material/download:", type="tertiary", key="export", on_change="rerun"
     ) as opened:
         if not opened.open:
             return
-        curves = {
-            panel.title: panel.numbers.copy
-            for panel in packed.scene.panels
-            if panel.numbers is not None and not panel.handles
-        }
-        files = {**curves, **tables}
-        chosen = {
-            name: ", ".join(values)
-            for name, values in settings.store().link.items()
-            if settings.SCOPE_OF.get(name) == "page" and name not in settings.BOUND
-        }
-        listed = {
-            "data": selection.source.title,
-            **(selection.source.arguments or {}),
-            **selection.recipe,
-            **chosen,
-        }
-        heading = f"{title}: {selection.source.title}"
-        for kind in ("png", "svg"):
+        panels = packed.scene.panels if packed else ()
+        files = {p.title: p.numbers.copy for p in panels if p.numbers is not None and not p.handles} | dict(
+            tables
+        )
+        for kind in ("png", "svg") if packed else ():
             st.button(
                 f"Picture ({kind.upper()})", key=f"save_{kind}", type="tertiary", icon=":material/image:"
             )
         for name, table in files.items():
             _download(
-                literal(f"{name} (CSV)"),
-                "table",
-                f"{_slug(name)}.csv",
-                "text/csv",
-                partial(_csv, table),
+                literal(f"{name} (CSV)"), "table", f"{_slug(name)}.csv", "text/csv", partial(_csv, table)
             )
-        _download(
-            "Python script",
-            "code",
-            "fitscope_page.py",
-            "text/x-python",
-            lambda: script.whole(selection, body),
-        )
-        _download(
-            "Report that works offline (HTML)",
-            "slideshow",
-            "fitscope_report.html",
-            "text/html",
-            lambda: report.build(
-                heading, listed, packed, sliders, {name: table() for name, table in files.items()}
-            ),
-        )
+        if body:
+            _download(
+                "Python script",
+                "code",
+                "fitscope_page.py",
+                "text/x-python",
+                partial(script.whole, selection, body),
+            )
+        if packed:
+            heading, listed = f"{title}: {selection.source.title}", _settings(selection)
+            _download(
+                "Report that works offline (HTML)",
+                "slideshow",
+                "fitscope_report.html",
+                "text/html",
+                lambda: report.build(
+                    heading, listed, packed, sliders, {n: make() for n, make in files.items()}
+                ),
+            )
+
+
+def _settings(selection: Selection) -> dict[str, object]:
+    chosen = {
+        name: ", ".join(values)
+        for name, values in settings.store().link.items()
+        if settings.SCOPE_OF.get(name) == "page" and name not in settings.BOUND
+    }
+    return {
+        "data": selection.source.title,
+        **(selection.source.arguments or {}),
+        **selection.recipe,
+        **chosen,
+    }
 
 
 def _download(label: str, icon: str, name: str, mime: str, build: Callable[[], bytes | str]) -> None:

@@ -3,6 +3,7 @@
 Users' text only ever enters a script through `repr`, so it stays a string.
 """
 
+import re
 from collections.abc import Mapping
 
 from .picker import Selection
@@ -35,9 +36,8 @@ def whole(selection: Selection, body: str) -> str:
         "validation"
     )
     used = ", ".join(name for name in modules.split() if f" {name}." in code or f"({name}." in code)
-    others = "import numpy as np\n" * ("= np." in body) + "import pandas as pd\n" * bool(
-        selection.source.drawing
-    )
+    others = "import numpy as np\n" * bool(re.search(r"[ (]np\.", body))
+    others += "import pandas as pd\n" * bool(selection.source.drawing)
     return (
         f'"""Prints the numbers of a Fitscope page."""\n\n{others}from fitscope.core import {used}\n\n{code}'
     )

@@ -47,6 +47,7 @@ def choose_source(
 ) -> Source:
     """The top of the sidebar. The latest choice that suits the page wins over the page's own default."""
     drawings.receive_link()
+    uploads.receive_link()
     titles = {name: title for name, title in _titles(task).items() if only is None or name in only}
     name = _latest_choice(titles, default)
     settings.use_dataset(name)
@@ -65,7 +66,7 @@ def choose_source(
     uploads.drop_zone()
     with st.popover("Paste a table", type="tertiary", icon=":material/content_paste:"):
         uploads.paste_box()
-    awaited = name == uploads.CURRENT and _file_is_missing()
+    awaited = name == uploads.CURRENT and (name not in shelf.loaded or uploads.is_awaited())
     if shelf.pending or (name == uploads.CURRENT and not awaited):
         with st.expander("Reading options", expanded=bool(shelf.failure)):
             uploads.reading_options()
@@ -112,13 +113,7 @@ def _latest_choice(titles: dict[str, str], default: str) -> str:
 def _chosen(name: str) -> None:
     settings.choose_dataset(name)
     uploads.dismiss()
-
-
-def _file_is_missing() -> bool:
-    upload, wanted = uploads.shelf().loaded.get(uploads.CURRENT), settings.raw("file")
-    if upload and wanted and set(wanted) == set(upload.files):
-        settings.put("file", None)
-    return not upload or settings.raw("file") is not None
+    uploads.stop_waiting()
 
 
 def built_in(name: str, **arguments: Any) -> Source:

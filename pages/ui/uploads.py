@@ -104,6 +104,30 @@ def dismiss() -> None:
         settings.put(name, kept.get(keyword))
 
 
+def receive_link() -> None:
+    """A link made from a file that this visitor already has leads to that file."""
+    link = settings.store().arriving or {}
+    if "file" not in link:
+        return
+    named = [name for name, upload in shelf().loaded.items() if set(upload.files) == set(link["file"])]
+    if named:
+        settings.choose_dataset(
+            max(named, key=lambda name: link.get("check") == [shelf().loaded[name].key[:8]])
+        )
+        del link["file"]
+        if settings.store().chosen[0] == EARLIER:
+            dismiss()
+
+
+def is_awaited() -> bool:
+    """Whether a link's settings are waiting for its file."""
+    return "file" in settings.store().scopes[f"data:{CURRENT}"]
+
+
+def stop_waiting() -> None:
+    settings.store().scopes[f"data:{CURRENT}"].pop("file", None)
+
+
 def needed_file() -> str:
     """What a link that was made from an upload says to a visitor who has not got it."""
     names = settings.raw("file")
@@ -167,12 +191,8 @@ def _receive(files: dict[str, bytes]) -> None:
     state = shelf()
     state.pending, state.failure = files, None
     state.drops += 1
-    if not _awaited():
+    if not is_awaited():
         settings.store().scopes["reading"].clear()
-
-
-def _awaited() -> bool:
-    return "file" in settings.store().scopes[f"data:{CURRENT}"]
 
 
 def _read(state: Shelf, files: dict[str, bytes], options: dict[str, Any]) -> None:
@@ -183,11 +203,14 @@ def _read(state: Shelf, files: dict[str, bytes], options: dict[str, Any]) -> Non
         state.failure = options, str(error)
         return
     scopes, before = settings.store().scopes, state.loaded.get(CURRENT)
-    if state.pending and before and not _awaited():
+    if state.pending and before and not is_awaited():
         state.loaded[EARLIER], scopes[f"data:{EARLIER}"] = before, dict(scopes[f"data:{CURRENT}"])
+        settings.choose_dataset(EARLIER)
         if list(before.assembly.frame.columns) != list(upload.assembly.frame.columns):
             scopes[f"data:{CURRENT}"].clear()
-    scopes[f"data:{CURRENT}"].pop("file", None)
+    if not is_awaited():
+        scopes[f"data:{CURRENT}"].pop("check", None)
+    stop_waiting()
     state.loaded[CURRENT], state.pending, state.failure = upload, None, None
     settings.choose_dataset(CURRENT)
     st.rerun()

@@ -82,7 +82,11 @@ class Tab:
         return self.settle()
 
     def choose(self, key, option):
-        self.page.locator(f".st-key-{key} input").click()
+        box = self.page.locator(f".st-key-{key} input")
+        # Scrolling closes an open list, so it must be over first.
+        box.evaluate("box => box.scrollIntoView({ block: 'center' })")
+        self.settle()
+        box.click()
         self.page.get_by_role("option", name=option, exact=True).click()
         return self.settle()
 

@@ -92,6 +92,13 @@ def test_the_script_of_a_drawing_and_of_each_comparison_runs(visit, tmp_path_fac
         )
 
 
+def test_a_line_by_hand_and_prepared_rows_export_too(visit, tmp_path):
+    output = run_script(visit("svm?data=six_points&by_hand=1&line=-3,7,3,7"), tmp_path)
+    assert output.strip() == "margin: 0.0 rows violated: [2]"
+    rows = pd.read_csv(io.BytesIO(visit("data?data=titanic").download("Prepared rows")))
+    assert rows[rows["Set"] == "training"]["age"].agg(["min", "max", "count"]).tolist() == [0, 1, 916]
+
+
 def test_pictures_and_tables_download(visit):
     tab = visit("knn?k=2").upload(awkward_file("classes"))
     svg = ElementTree.fromstring(tab.download("Picture (SVG)"))

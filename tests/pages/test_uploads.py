@@ -188,3 +188,12 @@ def test_the_exercises_are_recomputed_on_the_courses_files(reference):
     assert [row[0] for row in visitor.tables[0][1:]] == ["28", "29", "30", "31"]
     assert "not unique" in visitor.text
     assert visitor.set("question", "A1").app.selectbox(key="data").options[1].endswith("(earlier)")
+
+
+def test_an_exercises_link_finds_the_upload_that_it_was_worked_on():
+    visitor = Visitor("exercises?question=A5").upload({"plane.csv": csv(table())})
+    assert "60 training rows, no test rows" in visitor.text
+    visitor.upload({"wide.csv": csv(table().assign(c=lambda frame: frame.a * frame.b))})
+    (link,) = visitor.app.get("page_link")
+    visitor.go(f"svm?{link.proto.query_string}")
+    assert visitor.chart.headlines()["Rows violated"][1] == "of 60"

@@ -6,7 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core import columns
 
-from .. import controls, picker, settings, shell, sources, stage, text, uploads
+from .. import controls, export, picker, settings, shell, sources, stage, text, uploads
 from ..cache import Memo
 from ..payload import pack
 from ..picker import Selection
@@ -14,7 +14,7 @@ from ..text import literal
 from .worked import Link, Question
 
 
-def show(name: str, question: Question, notices: DeltaGenerator) -> None:
+def show(name: str, question: Question, notices: DeltaGenerator, tools: DeltaGenerator) -> None:
     st.markdown(f"**{name}. {question.title}.** {question.text}")
     selection = _data(question, notices)
     worked = selection.memo(("exercise", name), lambda: question.work(selection))
@@ -39,6 +39,16 @@ def show(name: str, question: Question, notices: DeltaGenerator) -> None:
     packed = selection.memo(
         ("picture", name, revealed), lambda: pack(worked.solution if revealed else worked.picture)
     )
+    tables = [block for block in worked.answer if revealed and isinstance(block, pd.DataFrame)]
+    with tools:
+        export.menu(
+            f"{name}. {question.title}",
+            selection,
+            packed,
+            [],
+            "",
+            {"Answer": tables[0].copy} if tables else {},
+        )
     beside = len(packed.scene.panels) == 1
     picture, answer = st.columns(2, gap="large") if beside else (st.container(), st.container())
     with picture:
@@ -67,6 +77,10 @@ def _data(question: Question, notices: DeltaGenerator) -> Selection:
     selection, _ = picker.select_in_sidebar(
         question.task, question.dataset, notices, [question.dataset, *suited]
     )
+    if question.features and selection.recipe.get("split") == "random" and not settings.raw("split"):
+        # The question is about the whole file.
+        settings.put("split", "none")
+        st.rerun()
     with st.sidebar:
         picker.show_counts(selection.prepared())
         if uploads.CURRENT not in suited:
