@@ -2,8 +2,8 @@
 
 import warnings
 from collections.abc import Iterator
-from functools import cache
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import cvxpy as cp

@@ -77,7 +77,8 @@ page.tabs(
         ),
         "predict": ("Predict", lambda: predictions.tab(data, predictors)),
     },
-    default="programs",
+    # Both programs are solved again for their tab, which large data should not have to wait for.
+    default="programs" if plan.is_swept(view) and len(data.features) <= 100 else "none",
 )
 page.export(
     f"""

@@ -18,7 +18,7 @@ from . import controls, editing, export, picker, stage
 from .cache import Memo
 from .controls import Slider
 from .payload import Packed, pack
-from .shell import Waiting
+from .shell import Waiting, refuse
 from .stage import Gesture
 
 T = TypeVar("T")
@@ -113,7 +113,10 @@ class MethodPage:
                 "tab", "Details", titles, default, required=False, label_visibility="collapsed"
             )
             if opened in shown:
-                shown[opened][1]()
+                try:
+                    shown[opened][1]()
+                except InputError as error:
+                    refuse(error)
 
     def export(self, script: str, tables: export.Tables) -> None:
         """`script` is the part of the exported script that follows the loading of `data`."""

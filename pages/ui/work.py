@@ -58,8 +58,9 @@ def afford(data: Prepared, seconds: Callable[[int, int], float]) -> None:
         for size, share in shares.items()
         if seconds(max(2, int(train * share)), int(test * share)) <= SAMPLE_SECONDS
     )
+    duration = f"{needed:.0f} seconds" if needed < 120 else f"{needed / 60:,.0f} minutes"
     raise TooLargeError(
         f"On {train + test:,} rows of {len(data.features)} features this would take about "
-        f"{needed / 60:,.0f} min. The limit is one minute, so it was not started.",
+        f"{duration}. The limit is one minute, so it was not started.",
         next(quick, sizes[-1]),
     )

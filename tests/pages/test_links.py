@@ -183,7 +183,7 @@ WORDS = [
 ]
 
 
-@settings(max_examples=settings.default.max_examples // 2)
+@settings(max_examples=min(settings.default.max_examples // 2, 1000))
 @given(
     st.sampled_from(PAGES),
     st.dictionaries(
