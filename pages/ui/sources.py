@@ -140,9 +140,7 @@ def _adjustable(name: str) -> Source:
 
 def _uploaded(name: str) -> Source:
     upload = uploads.shelf().loaded[name]
-    settings.report("data", uploads.CURRENT)
-    settings.report("file", list(upload.files))
-    settings.report("check", upload.key[:8])
+    uploads.report(upload)
     frame, roles = upload.assembly.frame, upload.assembly.roles
     files = "".join(f" {file}: {role}." for file, role in roles.items()) * (len(roles) > 1)
     st.caption(literal(f"{len(frame):,} rows, {len(frame.columns)} columns.{files}"))

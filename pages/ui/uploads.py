@@ -104,6 +104,17 @@ def dismiss() -> None:
         settings.put(name, kept.get(keyword))
 
 
+def report(upload: Upload) -> None:
+    """Put in the link which files it needs, and the options that they were really read with."""
+    settings.report("data", CURRENT)
+    settings.report("file", list(upload.files))
+    settings.report("check", upload.key[:8])
+    for name, keyword in _KEYWORDS.items():
+        settings.store().link.pop(name, None)
+        if keyword in upload.options:
+            settings.report(name, upload.options[keyword])
+
+
 def receive_link() -> None:
     """A link made from a file that this visitor already has leads to that file."""
     link = settings.store().arriving or {}

@@ -99,6 +99,13 @@ def test_a_link_from_an_upload_names_its_file_and_applies_once_it_arrives():
     assert "differs from the one" in Visitor(author.link).upload({"mine.csv": csv(table(seed=1))}).text
 
 
+def test_a_link_to_the_earlier_upload_has_that_uploads_reading_options():
+    visitor = Visitor("knn").upload({"first.csv": csv(table())}).set("skip", "20")
+    visitor.upload({"second.csv": csv(table(seed=1))})
+    assert "skip" not in visitor.link
+    assert "skip=20" in visitor.set("data", "earlier").link
+
+
 def test_a_link_carries_drawn_points():
     points = drawing.blank("classification").added(1, 1, "A").added(2, 1, "A").added(9, 8, "B")
     visitor = Visitor(f"svm?data=drawing&points={drawing.to_link(points)}")
