@@ -1,5 +1,6 @@
 """k-nearest-neighbour classification."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,6 +18,7 @@ from pages.ui.method_page import MethodPage, View
 
 # Each value of y_tie costs a set of pictures, so with more classes than this it follows on release.
 MOST_LIVE_CLASSES = 6
+MOST_ROWS_FOR_LIVE_VOTES = 5000
 
 page = MethodPage("k-nearest neighbours", "classification", "moons", uses_distance=True)
 data, labels = page.data, page.data.classes.tolist()
@@ -39,7 +41,7 @@ def split_votes(view: View) -> knn.SplitVotes:
     )
 
 
-def explain(view: View, asked: why.Question, count: int) -> knn.Explanation:
+def explain(view: View, asked: why.Question, count: int, tie: object = y_tie) -> knn.Explanation:
     train = view.data.train
     count = min(count, len(train) - (asked.leave_out is not None))
     return knn.explain(
@@ -47,11 +49,22 @@ def explain(view: View, asked: why.Question, count: int) -> knn.Explanation:
         train.y,
         asked.point,
         count,
-        y_tie=y_tie,
+        y_tie=tie,
         leave_out=asked.leave_out,
         scale=view.data.scale,
         **options,
     )
+
+
+def verdicts(view: View, asked: why.Question, tie_steps: Sequence[int]) -> dict[tuple[int, int], str]:
+    """The vote at the asked point for each step, to stand under the picture while k moves."""
+    said = {}
+    for step in view.steps(k_slider) if len(data.train) <= MOST_ROWS_FOR_LIVE_VOTES else ():
+        vote = explain(view, asked, step + 1)
+        for tie in tie_steps:
+            decided = vote if vote.decided_by == "majority" else explain(view, asked, step + 1, labels[tie])
+            said[step, tie] = f"{neighbours.verdict(decided)} {neighbours.distance_tie(view.data, decided)}"
+    return said
 
 
 def build(view: View) -> Scene:
@@ -62,7 +75,8 @@ def build(view: View) -> Scene:
         lambda: knn.vote(train.x, train.y, plane.points(), k_steps[-1] + 1, scale=view.data.scale, **options),
     )
     tie_steps = view.steps(tie_slider) if len(labels) <= MOST_LIVE_CLASSES else [tie_slider.step]
-    scene = chart.scene(view.data, plane, split_votes(view), grid, k_steps, tie_steps, both)
+    said = verdicts(view, question, tie_steps) if question else {}
+    scene = chart.scene(view.data, plane, split_votes(view), grid, k_steps, tie_steps, both, said)
     if question is None:
         return scene
     middle = np.full(k_max, (len(plane.classes) - 1) / 2)

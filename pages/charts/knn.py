@@ -1,6 +1,6 @@
 """k-NN classification: regions and error curves for every k and y_tie."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -21,9 +21,13 @@ def scene(
     grid: Votes,
     k_steps: Sequence[int],
     tie_steps: Sequence[int],
-    both: bool = False,
+    both: bool,
+    verdicts: Mapping[tuple[int, int], str],
 ) -> Scene:
-    """`grid` holds the votes on the plane. A y_tie step is an index into the classes."""
+    """`grid` holds the votes on the plane. A y_tie step is an index into the classes.
+
+    A verdict on one point, where there is one, takes the place of the sentences on the whole fit.
+    """
     labels = data.classes.tolist()
     two = len(labels) == 2
     curves = {tie: votes.curve(labels[tie]) for tie in (range(2) if two else tie_steps)}
@@ -34,29 +38,30 @@ def scene(
         series, best = errors.series_of(curve), errors.best_sentence(curve, "k")
         figures[(tie,)] = Frame(figures={"curve": _curves(data, curves, tie, baseline, both and two)})
         for step in k_steps:
+            fit = errors.fit_sentence(data, curve, step, "k")
             frames[step, tie] = Frame(
                 marks={
                     "fit": [points.regions(plane, data.classes, winners[step], grid.tied[step])],
                     "curve": errors.marker(step + 1, series, step),
                 },
                 headlines=(*errors.headlines(data, series, step), guess),
-                sentences=(
-                    errors.fit_sentence(data, curve, step, "k"),
-                    best,
-                    _ties(votes, step, labels[tie], two),
-                ),
+                sentences=(verdicts[step, tie],)
+                if verdicts
+                else (fit, best, _ties(votes, step, labels[tie], two)),
             )
     tables = [
         errors.numbers(data, "k", c.values, errors.series_of(c), f", y_tie = {labels[tie]}").set_index("k")
         for tie, c in curves.items()
     ]
-    fit = points.panel(data, plane, "Decision regions", [style.key("tied vote", symbol="square-x-open")])
+    fit_panel = points.panel(
+        data, plane, "Decision regions", [style.key("tied vote", symbol="square-x-open")]
+    )
     curve_panel = Panel(
         "curve",
         "Error against k",
         numbers=tables[0].join(tables[1:]).reset_index() if tables[1:] else tables[0].reset_index(),
     )
-    return Scene((fit, curve_panel), (Layer(("y_tie",), figures), Layer(("k", "y_tie"), frames)))
+    return Scene((fit_panel, curve_panel), (Layer(("y_tie",), figures), Layer(("k", "y_tie"), frames)))
 
 
 def regions_alone(data: Prepared, plane: Plane, curve: Curve, grid: Votes) -> Scene:

@@ -67,7 +67,7 @@ def verdict(vote: Explanation) -> str:
     whole = np.issubdtype(vote.tally.dtype, np.integer)
     ranked = [index for index in np.argsort(-vote.tally, kind="stable") if vote.tally[index]]
     tally = words.series(
-        f"{vote.tally[i] if whole else words.percent(vote.tally[i])} for {words.short(vote.classes[i])}"
+        f"{vote.tally[i] if whole else words.percent(vote.tally[i])} for class {words.short(vote.classes[i])}"
         for i in ranked
     )
     reason = {
@@ -75,7 +75,7 @@ def verdict(vote: Explanation) -> str:
         "y_tie": "a tie, so y_tie decides: the prediction is",
         "nearest member": "a tie that y_tie is not part of, so the leader with the nearest member wins:",
     }[vote.decided_by]
-    return f"The vote is {tally}, {reason} {words.short(vote.winner)}."
+    return f"The vote at this point is {tally}, {reason} {words.short(vote.winner)}."
 
 
 def distance_tie(data: Prepared, near: Neighborhood) -> str:

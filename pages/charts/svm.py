@@ -106,7 +106,7 @@ def _fit_panel(data: Prepared, plane: Plane, study: Study) -> Panel:
         return points.panel(
             data,
             plane,
-            f"{'Threshold' if len(data.features) == 1 else 'Boundary'} and margins{suffix}, rings by α",
+            f"{'Threshold' if len(data.features) == 1 else 'Boundary'} and margins{suffix}",
             keys,
         )
     if len(data.features) == 3 and study.verdict is not None:
@@ -251,6 +251,8 @@ def _sentences(data: Prepared, study: Study, machine: svm.Machine) -> tuple[str,
     elif solution.c is not None:
         bound = int(np.count_nonzero(solution.alpha == solution.c))
         parts.append(f"{bound:,} of the {len(solution.support):,} support vectors are at the bound α = C.")
+    if len(data.features) <= 2 and len(parts) < 3:
+        parts.append("A larger ring is a larger α.")
     if len(machine.pairs) > 1:
         parts.append(
             f"Errors are those of all {len(machine.pairs)} pairs voting, with {len(machine.support):,} "

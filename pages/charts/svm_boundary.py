@@ -161,7 +161,12 @@ def space(data: Prepared, pair: svm.Pair) -> Figure:
         traces,
         style.axis("", visible=False),
         style.axis("", visible=False),
-        scene=axes | {"aspectmode": "manual", "aspectratio": ratios},
+        scene=axes
+        | {
+            "aspectmode": "manual",
+            "aspectratio": ratios,
+            "camera": {"eye": {"x": 1.45, "y": 0.55, "z": 0.5}},
+        },
         margin=margin,
     )
 

@@ -102,7 +102,8 @@ def show_notices(
         feature, share = data.swamping
         row = notices.container(horizontal=True, vertical_alignment="center", key="swamping_notice")
         row.markdown(
-            f":orange[:material/warning:] {literal(f'“{words.short(feature)}”')} makes up {share:.0%} of "
+            f":orange[:material/warning:] {literal(f'“{words.short(feature)}”')} makes up "
+            f"{'over ' * (share > 0.99)}{min(share, 0.99):.0%} of "
             "the squared distances, so the other features hardly count."
         )
         row.button("Scale the features", on_click=settings.put, args=("scaling", "standard"), size="small")

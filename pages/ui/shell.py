@@ -24,7 +24,7 @@ def run(page: StreamlitPage) -> None:
     title = "Fitscope" if not page.url_path else f"{page.title} · Fitscope"
     st.set_page_config(page_title=title, page_icon="📈", layout="wide")
     settings.begin(page.url_path)
-    if page.url_path and settings.flag("present"):
+    if page.url_path not in ("", "data") and settings.flag("present"):
         st.html(f"<style>{server.assets()['present.css']}</style>")
     work.reserve_progress_bar()
     link_note = st.container()

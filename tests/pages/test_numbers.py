@@ -109,6 +109,12 @@ def test_the_neighbours_of_a_point_are_listed_joined_and_circled_in_scaled_units
     assert np.linalg.norm(reach, axis=1) == pytest.approx(distances[-1])
     assert np.array_equal(rings["x"], data.train.x[indices, 0])
     assert f"the prediction is {model.predict(scaler.transform([[44.03, 17.01]]))[0]}" in visitor.text
+    votes = (
+        KNeighborsClassifier(15)
+        .fit(scaler.transform(data.train.x), data.train.y)
+        .predict_proba(scaler.transform([[44.03, 17.01]]))
+    )
+    assert f"{15 * votes.max():.0f} for class {data.classes[votes.argmax()]}" in visitor.chart.sentences(k=14)
 
 
 def test_polynomial_fit_errors_equation_and_r_squared():

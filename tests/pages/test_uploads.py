@@ -30,7 +30,7 @@ def test_uploaded_features_are_not_rescaled_until_asked_and_swamping_offers_it()
     frame = table(200).assign(b=lambda f: f.b * 1000)
     visitor = Visitor("knn").upload({"mine.csv": csv(frame)})
     assert visitor.app.selectbox(key="scaling").value == "none"
-    assert "“b” makes up 100% of the squared distances" in visitor.text
+    assert "“b” makes up over 99% of the squared distances" in visitor.text
     unscaled = int(visitor.chart.headlines()["Test error"][1].split()[0])
     assert "makes up" not in visitor.press("Scale the features").text
     assert int(visitor.chart.headlines()["Test error"][1].split()[0]) < unscaled
