@@ -1,11 +1,12 @@
 """Work out what several files dropped in together are: training and test rows, features and labels."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import pandas as pd
 
+from .columns import describe, guess_target
 from .encoding import listed
 from .errors import InputError
 from .tables import ROW_NAMES
@@ -17,12 +18,13 @@ _LABELS = re.compile(r"(?<![A-Za-z])[yY](?![a-z])|[a-z]Y(?![a-z])|^[yY]t|(?i:lab
 
 @dataclass(frozen=True)
 class Assembly:
-    """`target` is known only where labels came in a file of their own. `roles` is by file name."""
+    """`target` is known only where the files show it. `roles` is by file name."""
 
     frame: pd.DataFrame
     test: pd.DataFrame | None
     target: str | None
     roles: dict[str, str]
+    unlabelled: str | None = None  # the name of a test file that lacks the target
 
 
 def assemble(files: Mapping[str, pd.DataFrame]) -> Assembly:
@@ -54,6 +56,10 @@ def assemble(files: Mapping[str, pd.DataFrame]) -> Assembly:
             f"Files without a header are matched column by column, but “{tables[0]}” has "
             f"{len(sets[0].columns)} columns and “{tables[1]}” has {len(sets[1].columns)}."
         )
+    if len(sets) == 2 and not labels:
+        lacking = [name for name in sets[0].columns if name not in sets[1].columns]
+        if len(lacking) == 1 and lacking[0] == guess_target(describe(sets[0])):
+            return Assembly(sets[0], None, lacking[0], roles | {tables[1]: "rows to predict"}, tables[1])
     target = None
     if labels:
         target = str(_values(frames[labels[0]]).columns[0])
@@ -62,6 +68,16 @@ def assemble(files: Mapping[str, pd.DataFrame]) -> Assembly:
             target += "_"
         sets = [_join(x, frames[x], y, frames[y], target) for x, y in zip(tables, labels, strict=True)]
     return Assembly(sets[0], sets[1] if len(sets) == 2 else None, target, roles)
+
+
+def completes(name: str, present: Collection[str]) -> bool:
+    """Whether a file is, by their names, the test file for the one training file that is there."""
+    return (
+        len(present) == 1
+        and all(map(_TRAIN.search, present))
+        and bool(_TEST.search(name))
+        and not _TRAIN.search(name)
+    )
 
 
 def _values(frame: pd.DataFrame) -> pd.DataFrame:

@@ -106,12 +106,19 @@ def _describe(name: str, series: pd.Series) -> Column:
     values = known.to_numpy(float) if numeric else np.empty(0)
     whole = numeric and bool((values == np.rint(values)).all() and (np.abs(values) < 2**53).all())
     distinct, rows = int(known.nunique()), len(series)
-    counts_rows = whole and rows > FEW_VALUES and values[:1].sum() in (0, 1) and (np.diff(values) == 1).all()
+    # A run of whole numbers is a counter, unless it is named as a variable or looks like years.
+    counts_rows = (
+        whole and len(values) > FEW_VALUES and (np.diff(values) == 1).all() and not 1500 <= values[0] <= 2100
+    )
     if distinct == 0:
         unfit = "empty"
     elif distinct == 1:
         unfit = "constant"
-    elif name == ROW_NAMES or (counts_rows and name.lower() not in ("x", "t")) or _ID_NAME.search(name):
+    elif (
+        name == ROW_NAMES
+        or (counts_rows and name.lower() not in ("x", "t", "time", "age"))
+        or _ID_NAME.search(name)
+    ):
         unfit = "an identifier"
     elif name == SET_COLUMN and marks_sets(series.to_frame()):
         unfit = "marks the split"

@@ -107,7 +107,7 @@ def blank(task: str) -> Drawing:
     regression = task == "regression"
     names, classes = (("x", "y"), ()) if regression else (("x1", "x2", "class"), ("A", "B"))
     return Drawing(
-        task, names, np.empty((0, len(names) - 1)), np.empty(0), np.empty(0, bool), classes, (0, 14, 0, 10)
+        task, names, np.empty((0, len(names) - 1)), np.empty(0), np.empty(0, bool), classes, (0, 15, 0, 10)
     )
 
 

@@ -82,17 +82,20 @@ class Prepared:
         return self.transform.filled(self.encoding.apply(frame))
 
     @cached_property
-    def swamping(self) -> tuple[str, float] | None:
-        """An unscaled feature that makes up nearly all of the mean squared distance, and its share."""
-        spread = np.where(
-            np.ptp(self.train.x, axis=0) > 0, transform.learn(self.train.x, "standard").scale, 0
-        )
-        if self.scaling != "none" or np.count_nonzero(spread) < 2:
+    def swamping(self) -> tuple[tuple[str, ...], float] | None:
+        """The few unscaled features that make up nearly all of the mean squared distance, and their share."""
+        varies = np.ptp(self.train.x, axis=0) > 0
+        if self.scaling != "none" or varies.sum() < 2:
             return None
-        share = 1 / float(np.sum((spread / spread.max()) ** 2))
+        spread = transform.learn(self.train.x, "standard").scale * varies
+        order = np.argsort(-spread, kind="stable")
+        shares = np.cumsum((spread[order] / spread.max()) ** 2)
+        shares /= shares[-1]
         # With many features, three quarters from one of them is already far more than its due.
-        limit = SWAMPING_SHARE if len(spread) < 4 else 0.75
-        return (self.features[int(spread.argmax())], share) if share >= limit else None
+        count = 1 if varies.sum() >= 4 and shares[0] >= 0.75 else int(np.argmax(shares >= SWAMPING_SHARE)) + 1
+        if count > max(1, varies.sum() // 5):
+            return None
+        return tuple(self.features[index] for index in order[:count]), float(shares[count - 1])
 
 
 def prepare(
@@ -185,7 +188,8 @@ def _check_target(values: pd.Series, task: str) -> None:
         )
         raise InputError(
             f"Classification needs a target of classes, but “{column.name}” {kind} {column.distinct:,} "
-            f"different values in {column.rows:,} rows. Choose another target, or open the Regression page."
+            f"different values in {column.rows:,} rows. Choose another target"
+            + (", or open the Regression page." if column.numeric else ".")
         )
 
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.ui import controls, export, picker, stage
-from pages.ui.comparison import Comparison
+from pages.ui.comparison import Comparison, suitable
 from pages.ui.method_page import header, view_of
 
 MOST_FOLDS = 20
@@ -16,23 +16,27 @@ TABS = {
 }
 RULES = {"minimum": "Least error", "one_standard_error": "Simplest within one standard error"}
 
-tools = header("Compare models")
+subject, tools = header("Compare models")
 notices = st.container()
-selection, column_box = picker.select_in_sidebar(None, "moons", notices)
+selection, column_box, counts = picker.select_in_sidebar(None, "moons", notices)
 data = selection.prepared()
-with st.sidebar:
+with subject:
+    picker.show_subject(selection, data)
+with counts:
     picker.show_counts(data)
 picker.show_notices(selection, data, notices, uses_distance=True)
 with column_box:
     view = view_of(selection, data)
 with tools, controls.options_drawer():
     folds = controls.number("folds", "Folds", 2, max(2, min(MOST_FOLDS, len(data.train))), 10)
+    offered = [method.title for method in suitable(data)[1:]]
+    wanted = controls.several("methods", "Methods side by side", offered, offered)
     rule = controls.select("rule", "Choose each setting by", RULES)
 with st.container(key="sections"):
     tab = controls.segments("tab", "Show", TABS, label_visibility="collapsed")
 row = st.container(horizontal=True, vertical_alignment="center", gap="medium", key="controls")
 
-comparison = Comparison(selection, view, folds, rule, row)
+comparison = Comparison(selection, view, folds, rule, tuple(wanted), row)
 shown = {
     "side_by_side": comparison.side_by_side,
     "validation": comparison.cross_validation,

@@ -57,8 +57,8 @@ with status:
         raise shell.Waiting from None
     picker.show_counts(data)
 picker.show_notices(selection, data, notices, uses_distance=True)
-draw = {"balance": overview.balance, "matrix": overview.scatter_matrix}.get(tab)
-packed = selection.memo((tab,), lambda: pack(draw(data))) if draw else None
+charts = {"balance": overview.balance, "matrix": overview.scatter_matrix}
+packed = selection.memo((tab,), lambda: pack(charts[tab](data))) if tab in charts else None
 if packed:
     stage.chart(packed, tab, size="fs-tall" * (tab == "matrix"))
 with title_row:

@@ -9,7 +9,7 @@ from pages.ui.method_page import header
 
 QUESTIONS = sheet_a.QUESTIONS | sheet_b.QUESTIONS
 
-tools = header("Exercises")
+_, tools = header("Exercises")
 notices = st.container()
 names = {name: name for name in QUESTIONS} | {"check": "Check my answer"}
 name = controls.segments("question", "Question", names, label_visibility="collapsed")

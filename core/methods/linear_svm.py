@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from ..svm import Kernel
 
 COSTS = (0.01, 0.1, 1.0, 10.0, 100.0)
+SHARE_OF_A_COLD_FIT = 0.25
 
 
 def sweep(job: Job, kernel: "Kernel | None" = None) -> Outcomes:
@@ -22,11 +23,18 @@ def sweep(job: Job, kernel: "Kernel | None" = None) -> Outcomes:
 
 
 def seconds_per_cost(rows: int, features: int, classes: int, kernel: "Kernel | None" = None) -> float:
-    """Eleven fits, each of one machine per pair of classes."""
+    """Eleven fits, each of one machine per pair of classes. Warm starts make a step of a sweep cheap."""
     from .. import svm
 
     count = max(classes, 2)
-    return 11 * count * (count - 1) / 2 * svm.estimated_seconds(2 * rows // count, features, kernel)
+    return (
+        11
+        * SHARE_OF_A_COLD_FIT
+        * count
+        * (count - 1)
+        / 2
+        * svm.estimated_seconds(2 * rows // count, features, kernel)
+    )
 
 
 def _suits(rows: int, features: int, classes: int) -> bool:

@@ -13,6 +13,8 @@ from typing import Any
 from python_calamine import CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 MEMORY = 2**30
+# A sheet this short may be a cover note, so a larger one is preferred.
+COVER_ROWS = 10
 
 
 def spell(value: Any) -> str:
@@ -38,7 +40,7 @@ def read_sheet(content: bytes, wanted: str | None, max_cells: int, max_text: int
         sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         if best is None or sheet.height * sheet.width > best.height * best.width:
             best = sheet
-        if sheet.height > 1 and sheet.width > 1:
+        if sheet.height > COVER_ROWS and sheet.width > 1:
             best = sheet
             break
     if best is None or best.start is None:

@@ -65,5 +65,6 @@ def scene(data: Prepared, plane: Plane, ends: Floats, optimum: svm.Machine | Non
         "Drag the two handles to place your line",
         [style.key("your line", color=style.VALIDATION)],
     )
+    (panel.figure or {})["layout"]["xaxis"]["constraintoward"] = "center"
     frame = Frame({"fit": drawn}, headlines=tuple(headlines), sentences=(sentence,))
     return Scene((replace(panel, handles=(ends[:, 0], ends[:, 1])),), (still(frame),))

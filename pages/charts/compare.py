@@ -41,9 +41,16 @@ def side_by_side(data: Prepared, plane: Plane, assessments: Assessments) -> Scen
                     figure["layout"][axis]["visible"] = False
             panels.append(Panel(method.name, chosen(method, result.value), figure))
     names = [*(words.short(data.features[axis]) for axis in plane.axes), "the class"]
-    held = f", with the other {len(data.features) - 2} features at their medians" * plane.is_slice
-    axes = f"The pictures have {names[0]} across and {names[1]} up{held}{points.sample_note(data)}."
-    note = axes if data.task == "classification" else points.sample_note(data).strip(" ()").capitalize()
+    axes = f"The pictures have {names[0]} across and {names[1]} up{points.sample_note(data)}."
+    axes += (
+        f" Rings mark the rows that the model, on all {len(data.features)} features, gets wrong."
+        * plane.is_slice
+    )
+    note = (
+        axes
+        if data.task == "classification"
+        else points.sample_note(data).strip(" ()").capitalize() + "." * bool(points.sample_note(data))
+    )
     return Scene(tuple(panels), (still(Frame(drawn, sentences=(_ranking(data, solved), note))),), "row")
 
 
@@ -163,8 +170,17 @@ def _picture(data: Prepared, plane: Plane, method: Method, value: float) -> tupl
             name: predictions(data, method, value, part.raw[rows]) for name, (part, rows) in shown.items()
         }
         return regression.diagonal(data, actual), regression.dots(actual, predicted)
-    on_grid = predictions(data, method, value, plane.points())
     figure = points.panel(data, plane, "", shrink=0.65).figure or {}
+    if plane.is_slice:
+        # A slice through many features says little about which model does better on the rows.
+        drawn = [(part, points.drawn_rows(data, part)) for part in data.parts.values()]
+        wrong = np.vstack(
+            [p.x[rows][predictions(data, method, value, p.raw[rows]) != p.y[rows]] for p, rows in drawn]
+        )
+        return figure, [
+            marks.rings(wrong[:, plane.axes[0]], wrong[:, plane.axes[1]], 4, width=0.9, role="wrong")
+        ]
+    on_grid = predictions(data, method, value, plane.points())
     if data.task == "regression":
         return figure, [marks.path(plane.xs, on_grid, style.class_color(0), width=2.6)]
     return figure, [points.regions(plane, data.classes, np.searchsorted(data.classes, on_grid))]

@@ -123,7 +123,7 @@ def best_sentence(curve: Curve, setting: str, *, brief: bool = False) -> str:
 
 
 def fit_sentence(data: Prepared, curve: Curve, step: int, setting: str, *, brief: bool = False) -> str:
-    """Over- or underfitting, where leave-one-out error is over a rough standard error above its least."""
+    """Over- or underfitting, where leave-one-out error is two rough standard errors above its least."""
     best = minimisers(curve.values, curve.leave_one_out)
     value, error = curve.values[step], curve.leave_one_out[step]
     if not len(best) or np.isnan(error):
@@ -135,7 +135,7 @@ def fit_sentence(data: Prepared, curve: Curve, step: int, setting: str, *, brief
     spread = (
         np.sqrt(least * (1 - least) / rows) if data.task == "classification" else least * np.sqrt(2 / rows)
     )
-    if error <= least + max(spread, 0.02 * least):
+    if error <= least + max(2 * spread, 0.02 * least):
         return f"{name} is close to the best."
     if (value > best[np.abs(best - value).argmin()]) == (setting == "degree"):
         return f"{name} overfits" + ("." if brief else ": a smoother model does better on rows left out.")

@@ -57,8 +57,8 @@ def table(data: Prepared, near: Neighborhood, weighted: bool) -> pd.DataFrame:
     if len(near.lost):
         tied = near.distances == near.radius
         columns["Note"] = [
-            *np.where(tied, "tied on distance, in on row number", ""),
-            *["tied on distance, lost on row number"] * len(near.lost),
+            *np.where(tied, "equally far; wins on row number", ""),
+            *["equally far; loses on row number"] * len(near.lost),
         ]
     return pd.DataFrame(columns)
 

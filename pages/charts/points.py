@@ -55,7 +55,7 @@ def panel(
         clouds.append(Cloud(part_name, x, y, part.y[shown], part.rows[shown]))
     titles = [*(data.features[axis] for axis in plane.axes), data.target]
     if plane.is_slice:
-        title += f": a slice, the other {len(data.features) - 2} features at their medians"
+        title += ": a slice, the other features at their medians"
     return _panel(
         title + sample_note(data),
         clouds,

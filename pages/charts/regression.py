@@ -163,7 +163,9 @@ def polynomial_remarks(max_degree: int, determined: int, ridge: float) -> tuple[
         f"The training rows have {words.count(determined + 1, 'different x value')}, which cannot determine "
         f"a degree above {determined}, so that degree's fit is shown."
     )
-    return tuple(excess * (degree > determined and not ridge) for degree in range(max_degree + 1))
+    if ridge:
+        return (f"The ridge penalty is {ridge:g}.",) * (max_degree + 1)
+    return tuple(excess * (degree > determined) for degree in range(max_degree + 1))
 
 
 def _layer(data: Prepared, model: Model, drawn: list[dict[str, list[Mark]]], shared: bool) -> Layer:
@@ -178,7 +180,7 @@ def _layer(data: Prepared, model: Model, drawn: list[dict[str, list[Mark]]], sha
         frames[(step,) if setting else ()] = Frame(
             marks=drawn[step] | {setting: errors.marker(value, series, step)},
             headlines=errors.headlines(data, shown, step, prefix),
-            sentences=(model.remarks[step] if model.remarks and model.remarks[step] else verdict, best),
+            sentences=(*model.remarks[step : step + 1], verdict, best),
         )
     return Layer((setting,) if setting else (), frames)
 

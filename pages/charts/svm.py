@@ -110,7 +110,7 @@ def _fit_panel(data: Prepared, plane: Plane, study: Study) -> Panel:
             keys,
         )
     if len(data.features) == 3 and study.verdict is not None:
-        return Panel("fit", f"Plane and margins{suffix}: drag to turn{points.sample_note(data)}")
+        return Panel("fit", f"Plane and margins{suffix}, which you can turn{points.sample_note(data)}")
     return Panel("fit", f"Decision values{suffix}, from all {len(data.features)} features")
 
 
@@ -216,7 +216,11 @@ def _headlines(
             else "Undecided"
         )
         cards.append(
-            Headline("Separable", answer, "hard margin" if pair.solution.c is None else "soft margin")
+            Headline(
+                "Separable" + ", every pair" * (len(data.classes) > 2),
+                answer,
+                "hard margin" if pair.solution.c is None else "soft margin",
+            )
         )
     several = len(data.classes) > 2
     cards.append(

@@ -12,7 +12,7 @@ from . import marks, points, style
 from .scene import Figure, Mark, Trace
 
 MOST_RINGS = 1500
-HISTOGRAM_BINS = 41
+HISTOGRAM_BINS = 20  # on each side of zero
 
 
 def plane_marks(data: Prepared, plane: Plane, machine: svm.Machine, pair: tuple[int, int]) -> list[Mark]:
@@ -86,7 +86,11 @@ def hull_marks(data: Prepared, plane: Plane, pair: svm.Pair, overlap: Overlap | 
 def histogram(data: Prepared, pair: svm.Pair) -> Figure:
     values = pair.solution.decision_function(data.train.scaled[pair.rows])
     reach = max(1.6, float(np.abs(values).max()) * 1.01)
-    edges = np.linspace(-reach, reach, HISTOGRAM_BINS)
+    # The margins are edges of bins, and a row on a margin counts as outside it.
+    width = reach / HISTOGRAM_BINS
+    inner = np.linspace(0, 1, 1 + int(np.ceil(1 / width)))
+    half = np.append(inner, np.arange(1, reach + width, inner[1] if width < 1 else width)[1:])
+    edges, values = np.append(-half[:0:-1], half), values * (1 + 1e-5)
     traces: list[Trace] = []
     for label in pair.solution.classes.tolist():
         counts = np.histogram(values[data.train.y[pair.rows] == label], edges)[0]
@@ -97,6 +101,7 @@ def histogram(data: Prepared, pair: svm.Pair) -> Figure:
                 "type": "bar",
                 "x": (edges[1:] + edges[:-1]) / 2,
                 "y": counts,
+                "width": 0.95 * np.diff(edges),
                 "name": style.literal(label),
                 "marker": marker,
                 "opacity": 0.7,
@@ -165,7 +170,7 @@ def space(data: Prepared, pair: svm.Pair) -> Figure:
         | {
             "aspectmode": "manual",
             "aspectratio": ratios,
-            "camera": {"eye": {"x": 1.45, "y": 0.55, "z": 0.5}},
+            "camera": {"eye": {"x": 1.9, "y": 0.75, "z": 0.6}},
         },
         margin=margin,
     )

@@ -12,11 +12,12 @@ from core import bias_variance, methods, validation
 from core.errors import InputError, SolveError
 from core.inputs import Ints
 from core.methods import Method
+from core.prepare import Prepared
 from core.validation import Assessment
 
 from ..charts import bias_variance as bias_chart
 from ..charts import compare as chart
-from . import controls, export, shell, stage, text, work
+from . import controls, export, settings, stage, text, work
 from .controls import Slider
 from .details import predictions
 from .method_page import View
@@ -24,6 +25,11 @@ from .payload import Packed, pack
 from .picker import Selection
 
 T = TypeVar("T")
+
+
+def suitable(data: Prepared) -> list[Method]:
+    classes = len(data.classes) if data.task == "classification" else 0
+    return methods.suitable(data.task, len(data.train), len(data.features), classes)
 
 
 @dataclass(frozen=True)
@@ -42,12 +48,13 @@ class Comparison:
     view: View
     fold_count: int
     rule: str
+    wanted: tuple[str, ...]  # the titles of the methods to set beside the baseline
     row: DeltaGenerator
 
     def side_by_side(self) -> Shown:
         data, results = self.view.data, self._assess_all()
         packed = self._keep(
-            ("side by side", self.view.plane.axes),
+            ("side by side", self.wanted, self.view.plane.axes),
             lambda: pack(chart.side_by_side(data, self.view.plane, results)),
         )
         stage.live(packed, size="fs-thumbs" if self._classes else "fs-strip")
@@ -62,6 +69,8 @@ class Comparison:
         st.caption(
             f"Error is {measure}. Settings come from {self.fold_count}-fold cross-validation on the "
             "training rows, never from test error."
+            + " Here k-NN gives a tied vote to the class with the nearest member."
+            * bool(rates)
         )
         solved = [method.name for method, result in results.items() if isinstance(result, Assessment)]
         body = f"""
@@ -120,12 +129,7 @@ for row in zip(curve.sizes, curve.train, curve.validation, curve.standard_error)
                 "Bias and variance are drawn for regression on one feature. Choose such data, or just "
                 "one feature under Columns."
             )
-            st.page_link(
-                shell.script("compare"),
-                label="Show them on the noisy sine",
-                icon=":material/arrow_forward:",
-                query_params={"data": "sine", "tab": "bias_variance"},
-            )
+            st.button("Show them on the noisy sine", on_click=settings.choose_dataset, args=("sine",))
             return None
         method = self._pick([methods.named(data.task, name) for name in ("polynomial", "knn")])
         values, grid = method.values(len(data.train), 1), bias_chart.grid(self.view.plane)
@@ -171,8 +175,7 @@ for row in zip(found.values, found.bias_squared, found.variance, found.error):
         return len(self.view.data.classes) if self.view.data.task == "classification" else 0
 
     def _methods(self) -> list[Method]:
-        data = self.view.data
-        return methods.suitable(data.task, len(data.train), len(data.features), self._classes)
+        return suitable(self.view.data)
 
     def _pick(self, offered: list[Method]) -> Method:
         with self.row:
@@ -216,8 +219,13 @@ for row in zip(found.values, found.bias_squared, found.variance, found.error):
             except SolveError as error:
                 return error.with_traceback(None)
 
-        self._afford(self._methods())
-        return self._keep(("assessments",), lambda: {method: attempt(method) for method in self._methods()})
+        chosen = [m for m in self._methods() if m.name == "baseline" or m.title in self.wanted]
+        if len(chosen) < 2:
+            raise InputError("Choose at least one method under Options.")
+        self._afford(chosen)
+        return self._keep(
+            ("assessments", self.wanted), lambda: {method: attempt(method) for method in chosen}
+        )
 
     def _predictors(self, results: chart.Assessments) -> predictions.Predictors:
         return {

@@ -108,8 +108,10 @@ def segments(
     return value
 
 
-def several(name: str, label: str, options: Sequence[str], default: Sequence[str], **more: Any) -> list[str]:
-    value = settings.several(name, options, default)
+def several(
+    name: str, label: str, options: Sequence[str], default: Sequence[str], resting: str = "", **more: Any
+) -> list[str]:
+    value = settings.several(name, options, default, resting)
     _widget(st.multiselect, name, value, tuple(options), label, options, **more)
     return value
 

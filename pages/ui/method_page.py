@@ -22,6 +22,7 @@ from .shell import Waiting, refuse
 from .stage import Gesture
 
 T = TypeVar("T")
+SLIDER_HEIGHT = 68
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class View:
 class MethodPage:
     def __init__(self, title: str, task: str, default: str, *, uses_distance: bool) -> None:
         self.title = title
-        self._tools = header(title)
+        subject, self._tools = header(title)
         notices = st.container()
         self.controls = st.container(
             horizontal=True, vertical_alignment="center", gap="medium", key="controls"
@@ -57,14 +58,16 @@ class MethodPage:
             st.container(),
             st.container(key="details"),
         )
-        self.selection, column_box = picker.select_in_sidebar(task, default, notices)
+        self.selection, column_box, counts = picker.select_in_sidebar(task, default, notices)
         self._drawing = self.selection.source.drawing
         try:
             self.data = self.selection.prepared()
         except InputError as error:
             self._pen = self._edit_tools(editable=self._drawing is not None)
             self._fall_back_to_sheet(error)
-        with st.sidebar:
+        with subject:
+            picker.show_subject(self.selection, self.data)
+        with counts:
             picker.show_counts(self.data)
         picker.show_notices(self.selection, self.data, notices, uses_distance=uses_distance)
         with column_box:
@@ -153,7 +156,8 @@ class MethodPage:
             raise error
         hint = "Click to add points" + ", of at least two classes." * (self._drawing.task == "classification")
         message = str(error) if len(set(self._drawing.y.tolist())) > 1 else hint.rstrip(".") + "."
-        self.controls.space(68)
+        # The sliders' room is kept, so that the sheet does not jump when they appear.
+        self.controls.container(height=SLIDER_HEIGHT, border=False).space()
         with self._stage:
             stage.live(
                 pack(points.sheet(self._drawing, message)),
@@ -164,14 +168,15 @@ class MethodPage:
         raise Waiting
 
 
-def header(title: str) -> DeltaGenerator:
-    """The title row. Returns the place for a page's tools, which presenting hides."""
+def header(title: str) -> tuple[DeltaGenerator, DeltaGenerator]:
+    """The title row. Returns a place to name the data, and one for the tools, which presenting hides."""
     row = st.container(horizontal=True, vertical_alignment="center")
-    row.title(title, anchor=False, width="stretch")
+    row.title(title, anchor=False, width="content")
+    subject = row.container(key="subject")
     tools = row.container(horizontal=True, vertical_alignment="center", width="content", key="tools")
     with row:
         controls.toggle("present", "Present")
-    return tools
+    return subject, tools
 
 
 def view_of(selection: picker.Selection, data: Prepared) -> View:

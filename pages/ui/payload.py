@@ -54,7 +54,10 @@ def pack(scene: Scene) -> Packed:
 
 
 def message(packed: Packed, sliders: list[Slider], tool: str = "", answered: int = 0) -> bytes:
-    controls = [{"key": s.key, "steps": len(s.labels), "step": s.step, "plays": s.plays} for s in sliders]
+    controls = [
+        {"key": s.key, "steps": len(s.labels), "labels": s.labels, "step": s.step, "plays": s.plays}
+        for s in sliders
+    ]
     return (
         _prefixed(json.dumps({"id": packed.id, "controls": controls, "tool": tool, "answered": answered}))
         + packed.body

@@ -71,16 +71,28 @@ def select(source: Source, task: str | None, column_box: Box, split_box: Box) ->
 
 def select_in_sidebar(
     task: str | None, default: str, notices: DeltaGenerator, only: Collection[str] | None = None
-) -> tuple[Selection, Drawer]:
-    """The short form, and its box of column choices for a page to add to."""
+) -> tuple[Selection, Drawer, DeltaGenerator]:
+    """The short form, its box of column choices for a page to add to, and the place for `show_counts`."""
     with st.sidebar:
         source = sources.choose_source(task, default, notices, only)
+        counts = st.container()
         column_box = Drawer(st.expander, "Columns", expanded=source.upload is not None)
-        return select(source, task, column_box, Drawer(st.expander, "Split and scaling")), column_box
+        return select(source, task, column_box, Drawer(st.expander, "Split and scaling")), column_box, counts
 
 
 def described(source: Source) -> dict[str, Column]:
     return source.memo(("columns",), lambda: columns.describe(source.frame))
+
+
+def show_subject(selection: Selection, data: Prepared) -> None:
+    """What is being predicted, because a guessed target must not go unnoticed."""
+    features = (
+        f"“{words.short(data.features[0], 18)}”"
+        if len(data.features) == 1
+        else f"{len(data.features)} features"
+    )
+    title, target = words.short(selection.source.title, 22), words.short(data.target, 18)
+    st.caption(literal(f"{title}: “{target}” from {features}"), wrap=False)
 
 
 def show_counts(data: Prepared) -> None:
@@ -99,13 +111,14 @@ def show_notices(
         )
         row.button("Use all rows", on_click=settings.put, args=("sample", None), type="tertiary")
     if uses_distance and data.swamping and not selection.source.drawing and len(data.train) >= 20:
-        feature, share = data.swamping
-        row = notices.container(horizontal=True, vertical_alignment="center", key="swamping_notice")
-        row.markdown(
-            f":orange[:material/warning:] {literal(f'“{words.short(feature)}”')} makes up "
-            f"{'over ' * (share > 0.99)}{min(share, 0.99):.0%} of "
-            "the squared distances, so the other features hardly count."
+        names, share = data.swamping
+        subject = words.series((f"“{words.short(name)}”" for name in names), 3) + (
+            " make" if names[1:] else " makes"
         )
+        amount = "over 99%" if share > 0.99 else f"{share:.0%}"
+        row = notices.container(horizontal=True, vertical_alignment="center", key="swamping_notice")
+        warning = f"{subject} up {amount} of the squared distances, so the other features hardly count."
+        row.markdown(f":orange[:material/warning:] {literal(warning)}")
         row.button("Scale the features", on_click=settings.put, args=("scaling", "standard"), size="small")
 
 
@@ -123,9 +136,7 @@ def _columns(source: Source, task: str | None) -> dict[str, Any]:
     others = [name for name in table if name != target]
     usual = dataset.features if dataset and target == known else None
     guess = usual or columns.guess_features(table, target)
-    if (stored := settings.raw("features")) and target in stored:
-        settings.put("features", [name for name in stored if name != target] or None)
-    features = controls.several("features", "Features", others, guess, width=560)
+    features = controls.several("features", "Features", others, guess, target, width=560)
     recipe = {"task": task, "target": target, "features": features}
     test = source.upload.assembly.test if source.upload else None
     if test is not None or any(table[name].missing for name in features):
@@ -145,7 +156,7 @@ def _split(source: Source) -> dict[str, Any]:
         st.caption("The test rows come from their own file.")
     else:
         options = {
-            "random": "Random (stratified for classes)",
+            "random": "Random",
             "first": "The first n rows train",
             "none": "No test rows",
         }
@@ -153,7 +164,9 @@ def _split(source: Source) -> dict[str, Any]:
         default = source.built_in.split if source.built_in else "random" if rows >= 40 else "none"
         if "set" in described(source) and described(source)["set"].unfit == "marks the split":
             options, default = options | {"column": "As the column “set” says"}, "column"
-        recipe["split"] = controls.select("split", "Split", options, default)
+        recipe["split"] = controls.select(
+            "split", "Split", options, default, help="A random split is stratified for classes."
+        )
         if recipe["split"] == "random":
             recipe["test_share"] = (
                 controls.number("test", "Test rows (%)", 5, 90, 30, step=5, slider=True) / 100

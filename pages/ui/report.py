@@ -40,9 +40,10 @@ def build(
     }
     parts = {
         "title": escape(title),
+        "size": "fs-main" if packed.scene.layout == "main" else "",
         "style": files["stage.css"],
         "sliders": "".join(map(_slider, movable)),
-        "tables": "".join(_section(name, table) for name, table in sections.items()),
+        "tables": "".join(_section(name, table, not movable) for name, table in sections.items()),
         "plotly": _data_url(files[server.PLOTLY]),
         "modules": json.dumps({"imports": modules}),
         "scene": base64.b64encode(message(packed, fixed)).decode(),
@@ -73,11 +74,10 @@ def _slider(slider: Slider) -> str:
     )
 
 
-def _section(name: str, table: pd.DataFrame) -> str:
+def _section(name: str, table: pd.DataFrame, open_if_short: bool) -> str:
     cut = f"<p>The first {MOST_TABLE_ROWS:,} of {len(table):,} rows.</p>" * (len(table) > MOST_TABLE_ROWS)
-    return (
-        f"<details><summary>{escape(name)}</summary>{cut}{table_html(table.head(MOST_TABLE_ROWS))}</details>"
-    )
+    start = "<details open>" if open_if_short and len(table) <= 12 else "<details>"
+    return f"{start}<summary>{escape(name)}</summary>{cut}{table_html(table.head(MOST_TABLE_ROWS))}</details>"
 
 
 def _data_url(code: str) -> str:

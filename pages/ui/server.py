@@ -64,6 +64,7 @@ def _loading_the_chart_early(app: ASGIApp) -> ASGIApp:
     tags = (
         f'<script id="fs-plotly" async src="./{assets_folder()}/{PLOTLY}"></script>'
         f"<style>{assets()['page.css']}{assets()['stage.css']}</style>"
+        f'<script type="module" src="./{assets_folder()}/history.js"></script>'
         f'<script type="module" async src="./{assets_folder()}/stage.js"></script></body>'
     ).encode()
 

@@ -21,7 +21,8 @@ _SCOPES = {
     "file check points y_tie ask row point line pair positive",
     "page": "k k_max degree C gamma model kernel weights metric aggregate ties ridge both residuals hulls "
     "by_hand "
-    "reveal edit tab folds rule method question answer checking which from_degree from_k step tie cost",
+    "reveal edit tab folds rule method question answer checking which from_degree from_k step tie cost "
+    "using methods",
 }
 SCOPE_OF = {name: scope for scope, names in _SCOPES.items() for name in names.split()}
 # Streamlit itself keeps these sliders' parameters in step, without adding to the browser's history.
@@ -38,6 +39,7 @@ class Store:
     from_link: set[str] = field(default_factory=set)
     link: dict[str, list[str]] = field(default_factory=dict)  # the settings that this run has used
     ignored: list[str] = field(default_factory=list)
+    kept: bool = False  # the link could not be applied yet
 
     def scope(self, name: str) -> dict[str, list[str]]:
         kind = SCOPE_OF[name]
@@ -55,12 +57,15 @@ def begin(page: str) -> None:
     query = {name: st.query_params.get_all(name) for name in st.query_params}
     context = get_script_run_ctx()
     followed_link = state.page != page and (state.page is None or "data" in query or "question" in query)
-    state.page, state.link, state.ignored = page, {}, []
+    state.page, state.link, state.ignored, state.kept = page, {}, [], False
     if followed_link or (context and context.is_history_navigation):
         _adopt(state, query)
 
 
 def write_link() -> None:
+    """End a run. From here on, a setting that stops applying is the visitor's own doing, not the link's."""
+    if not store().kept:
+        store().from_link.clear()
     unbound = {name: values for name, values in store().link.items() if name not in BOUND}
     if unbound != {name: st.query_params.get_all(name) for name in st.query_params if name not in BOUND}:
         st.query_params.from_dict(unbound)
@@ -68,6 +73,7 @@ def write_link() -> None:
 
 def keep_link() -> None:
     """Leave the URL as it is, on a page that cannot apply it yet."""
+    store().kept = True
     store().link = {name: st.query_params.get_all(name) for name in st.query_params}
 
 
@@ -110,10 +116,12 @@ def choice(name: str, options: Sequence[str], default: str) -> str:
     return values[-1] if values and accept(name, values[-1] in options) else default
 
 
-def several(name: str, options: Sequence[str], default: Sequence[str]) -> list[str]:
+def several(name: str, options: Sequence[str], default: Sequence[str], resting: str) -> list[str]:
+    """`resting` is not an option just now, but keeps its place for when it is one again."""
     values = raw(name)
-    sound = values is not None and accept(name, set(values) <= set(options))
-    return list(dict.fromkeys(values or ())) if sound else list(default)
+    sound = values is not None and accept(name, set(values) <= {*options, resting})
+    chosen = [value for value in dict.fromkeys(values or ()) if value != resting]
+    return chosen if sound and (chosen or not values) else list(default)
 
 
 def flag(name: str) -> bool:

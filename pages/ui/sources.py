@@ -143,7 +143,12 @@ def _uploaded(name: str) -> Source:
     uploads.report(upload)
     frame, roles = upload.assembly.frame, upload.assembly.roles
     files = "".join(f" {file}: {role}." for file, role in roles.items()) * (len(roles) > 1)
-    st.caption(literal(f"{len(frame):,} rows, {len(frame.columns)} columns.{files}"))
+    table = next(iter(upload.tables.values()))
+    sheet = f" Sheet “{table.dialect.sheet}”, one of {len(table.sheets)}: choose under Reading options." * (
+        len(table.sheets) > 1
+    )
+    advice = " The Predict tab has their predictions." * bool(upload.assembly.unlabelled)
+    st.caption(literal(f"{len(frame):,} rows, {len(frame.columns)} columns.{sheet}{files}{advice}"))
     return Source(name, upload.title, frame, Memo(upload.key, private=True), upload=upload)
 
 

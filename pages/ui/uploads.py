@@ -1,13 +1,13 @@
 """A visitor's own files. They live in the session's memory, and replace nothing until they have been read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core import tables
-from core.assemble import Assembly, assemble
+from core.assemble import Assembly, assemble, completes
 from core.errors import InputError
 
 from ..charts.words import series, short
@@ -26,6 +26,7 @@ class Upload:
     tables: dict[str, tables.Table]
     assembly: Assembly
     key: str
+    question: str | None = None  # the exercise on whose page it was dropped
 
     @property
     def title(self) -> str:
@@ -41,6 +42,7 @@ class Shelf:
     pending: dict[str, bytes] | None = None
     failure: tuple[dict[str, Any], str] | None = None
     drops: int = 0
+    unlabelled: tuple[str, tables.Table] | None = None  # rows to predict, and their file's name
 
 
 def shelf() -> Shelf:
@@ -193,6 +195,7 @@ def _dropped(key: str, adding: bool) -> None:
     if not dropped:
         return
     present = state.pending or (state.loaded[CURRENT].files if CURRENT in state.loaded else {})
+    adding |= len(dropped) == 1 and completes(dropped[0].name, present)
     _receive((present if adding else {}) | {file.name: file.getvalue() for file in dropped})
     for file in dropped if context else ():
         context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[union-attr]
@@ -214,6 +217,10 @@ def _read(state: Shelf, files: dict[str, bytes], options: dict[str, Any]) -> Non
         state.failure = options, str(error)
         return
     scopes, before = settings.store().scopes, state.loaded.get(CURRENT)
+    question = (
+        settings.store().link.get("question", [None])[0] if state.pending or not before else before.question
+    )
+    upload = replace(upload, question=question)
     if state.pending and before and not is_awaited():
         state.loaded[EARLIER], scopes[f"data:{EARLIER}"] = before, dict(scopes[f"data:{CURRENT}"])
         settings.choose_dataset(EARLIER)
@@ -223,6 +230,8 @@ def _read(state: Shelf, files: dict[str, bytes], options: dict[str, Any]) -> Non
         scopes[f"data:{CURRENT}"].pop("check", None)
     stop_waiting()
     state.loaded[CURRENT], state.pending, state.failure = upload, None, None
+    if name := upload.assembly.unlabelled:
+        state.unlabelled = name, upload.tables[name]
     settings.choose_dataset(CURRENT)
     st.rerun()
 

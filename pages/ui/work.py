@@ -53,10 +53,12 @@ def afford(data: Prepared, seconds: Callable[[int, int], float]) -> None:
         return
     sizes = [step * 10**power for power in range(5, 1, -1) for step in (5, 2, 1)]
     shares = {size: size / (train + test) for size in sizes if size < train + test}
+    costs = {size: seconds(max(2, int(train * share)), int(test * share)) for size, share in shares.items()}
+    # Many classes cost time at any size, and a tiny sample would not win that back.
     quick = (
         size
-        for size, share in shares.items()
-        if seconds(max(2, int(train * share)), int(test * share)) <= SAMPLE_SECONDS
+        for size, cost in costs.items()
+        if cost <= min(LONGEST_SECONDS, SAMPLE_SECONDS + 2 * min(costs.values()))
     )
     duration = f"{needed:.0f} seconds" if needed < 120 else f"{needed / 60:,.0f} minutes"
     raise TooLargeError(

@@ -104,6 +104,7 @@ def test_pictures_and_tables_download(visit):
     svg = ElementTree.fromstring(tab.download("Picture (SVG)"))
     assert {"0", "1", "128"} == {node.get("data-code") for node in svg.iter() if node.get("data-code")}
     assert AWKWARD[0] in "".join(svg.itertext())
+    assert "k = 2 · y_tie = =up" in "".join(svg.itertext())
     pixels = np.array(Image.open(io.BytesIO(tab.download("Picture (PNG)"))).convert("RGB")).reshape(-1, 3)
     for tint in ((208, 230, 244), (250, 236, 204)):
         assert np.mean(np.abs(pixels - tint).max(axis=1) <= 2) > 0.05

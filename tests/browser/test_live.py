@@ -145,8 +145,10 @@ def test_drawing_from_a_blank_sheet_with_quick_clicks_erase_and_download(visit):
     for place in ((2, 2), (3, 2), (2, 3)):
         tab.page.mouse.click(*tab.pixels(*place))
     tab.settle().details("Add B", "pen")
+    before = tab.pixels(10, 8)
     for place in ((10, 8), (11, 8), (10, 7)):
         tab.page.mouse.click(*tab.pixels(*place))
+    assert tab.settle().pixels(10, 8) == pytest.approx(before, abs=3)
     assert tab.settle().headlines["Training error"][1] == "0 of 6 wrong"
     tab.details("Erase", "pen").page.mouse.click(*tab.pixels(3, 2))
     lines = tab.settle().download("Download").decode().replace('"', "").split()
@@ -195,6 +197,15 @@ def test_back_returns_to_the_earlier_settings(visit):
     assert tab.choose("data", "Iris").headlines != before
     tab.page.go_back()
     assert tab.settle().headlines == before
+
+
+def test_back_goes_one_page_at_a_time_with_its_settings(visit):
+    tab = visit("knn?data=moons&k=11").click("SVM", "link").click("k-NN", "link")
+    assert tab.query == {"data": "moons", "k": "11"}
+    for ending in ("/svm?data=moons", "k=11"):
+        tab.page.go_back()
+        assert tab.settle().page.url.endswith(ending)
+    assert tab.steps["k"] == 10
 
 
 def test_presenting_leaves_sliders_and_pictures_in_large_type(visit):

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.datasets import load_breast_cancer
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
@@ -70,8 +71,19 @@ def test_generated_points_and_splits_never_change_because_links_depend_on_them()
 def test_the_swamping_share_is_a_share_of_the_mean_squared_distance():
     data = prepare(datasets.load("auto"), "regression", split="none")
     squares = np.square(data.train.x[:, None] - data.train.x).mean(axis=(0, 1))
-    assert data.swamping == ("weight", pytest.approx(squares.max() / squares.sum()))
+    assert data.swamping == (("weight",), pytest.approx(squares.max() / squares.sum()))
     assert prepare(datasets.load("auto"), "regression", scaling="minmax").swamping is None
+
+
+def test_a_few_features_can_swamp_together_and_a_counter_is_no_feature():
+    frame = load_breast_cancer(as_frame=True).frame.assign(patient=np.arange(569) + 84_000.0)
+    assert prepare(frame, "classification").swamping[0] == ("worst area", "mean area")
+
+
+def test_a_test_table_without_the_target_is_rows_to_predict():
+    found = assemble({"train.csv": TITANIC, "test.csv": TITANIC.drop(columns="survived")})
+    assert (found.test, found.target, found.unlabelled) == (None, "survived", "test.csv")
+    assert assemble({"train.csv": TITANIC, "test.csv": TITANIC.drop(columns="age")}).unlabelled is None
 
 
 def test_a_test_files_labels_may_be_spelled_differently():

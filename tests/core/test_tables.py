@@ -256,7 +256,7 @@ def test_usual_encodings_are_recognised(encoding):
         (b"%PDF-1.7\n", {}, "PDF"),
         (b"\x89PNG\r\n", {}, "image"),
         (b"PAR1\x15\x04", {}, "Parquet"),
-        (gzip.compress(b"x\n1\n"), {}, "gzip"),
+        (gzip.compress(b"x\n1\n", mtime=0), {}, "gzip"),
         (b'[{"x": 1},\n{"x": 2}]', {}, "JSON"),
         (b'{"x": 1}\n{"x": 2}', {"separator": "comma"}, "JSON"),
         (b"<!DOCTYPE html>\n<p>1,2", {}, "HTML"),

@@ -253,6 +253,8 @@ def test_three_features_get_the_plane_and_more_get_a_histogram():
     )
     bars = Visitor(link).chart.trace("fit", "virginica")
     assert bars["y"].sum() == len(values)
+    hard = Visitor("svm?data=iris&pair=1-2&C=1000").chart.trace("fit", "setosa")
+    assert (hard["x"] + hard["width"] / 2)[hard["y"] > 0].max() <= -1
     assert np.average(bars["x"], weights=bars["y"]) == pytest.approx(values.mean(), abs=0.1)
 
 
@@ -279,6 +281,16 @@ def test_compare_chooses_k_as_a_grid_search_does_on_the_same_folds():
     linear = SVC(kernel="linear", C=value(rows["Linear SVM"][1].split("= ")[1]), tol=1e-9).fit(x, y)
     assert rows["Linear SVM"][-1] == f"{1 - linear.score(x_test, y_test):.1%}"
     assert rows["k-NN"][3] == f"{curve['y'].min():.1%}"
+
+
+def test_compare_rings_the_rows_that_a_model_of_many_features_gets_wrong():
+    data, chart = split("iris"), Visitor("compare?data=iris&methods=Linear SVM").chart
+    (panel,) = chart.panels.values()
+    model = SVC(kernel="linear", C=float(panel["title"].split("= ")[1]), tol=1e-9).fit(
+        data.train.x, data.train.y
+    )
+    errors = sum(np.sum(model.predict(part.x) != part.y) for part in data.parts.values())
+    assert len(chart.marks("wrong", "linear_svm")[0]["x"]) == errors > 0
 
 
 def test_bias_and_variance_add_up_on_generated_data_and_are_not_split_on_real_data():

@@ -78,6 +78,7 @@ def test_revealing_one_answer_keeps_the_next_hidden():
     visitor = Visitor("exercises?question=A4&answer=A4").set("question", "A5")
     assert not visitor.app.toggle(key="answer").value
     assert not visitor.tables
+    assert not visitor.app.warning
 
 
 def test_home_leads_to_every_page():

@@ -187,13 +187,46 @@ def test_the_exercises_are_recomputed_on_the_courses_files(reference):
     assert "w = (−0.5, 1.5) and b = −2" in visitor.text
     assert [row[0] for row in visitor.tables[0][1:]] == ["28", "29", "30", "31"]
     assert "not unique" in visitor.text
-    assert visitor.set("question", "A1").app.selectbox(key="data").options[1].endswith("(earlier)")
+    assert visitor.set("question", "A1").app.selectbox(key="data").value == "earlier"
 
 
 def test_an_exercises_link_finds_the_upload_that_it_was_worked_on():
     visitor = Visitor("exercises?question=A5").upload({"plane.csv": csv(table())})
     assert "60 training rows, no test rows" in visitor.text
-    visitor.upload({"wide.csv": csv(table().assign(c=lambda frame: frame.a * frame.b))})
-    (link,) = visitor.app.get("page_link")
+    visitor.set("question", "A1").upload({"wide.csv": csv(table().assign(c=lambda frame: frame.a * frame.b))})
+    (link,) = visitor.set("question", "A5").app.get("page_link")
     visitor.go(f"svm?{link.proto.query_string}")
     assert visitor.chart.headlines()["Rows violated"][1] == "of 60"
+
+
+def test_kaggles_unlabelled_test_file_is_predicted_even_if_dropped_later():
+    visitor = (
+        Visitor("knn?tab=predict&k=1").upload({"train.csv": SIX}).upload({"test.csv": "a,b\n5,5.2\n0,0.1\n"})
+    )
+    assert [row[0] for row in visitor.tables[0][1:]] == ["v", "u"]
+    assert visitor.set("tab", "numbers").set("tab", "predict").tables[0][1][0] == "v"
+
+
+def test_a_file_dropped_on_one_question_stays_with_it():
+    visitor = Visitor("exercises?question=A1").upload({"first.csv": csv(table())})
+    visitor.set("question", "A5").upload({"second.csv": SIX})
+    chosen = [visitor.set("question", name).app.selectbox(key="data").value for name in ("A1", "B2", "A5")]
+    assert chosen == ["earlier", "sine", "upload"]
+
+
+def test_check_my_answer_opens_on_the_questions_own_data_feature_and_kind():
+    frame = table().drop(columns="kind").assign(y=lambda f: (f.a - f.b).round(4))
+    visitor = Visitor("exercises?question=B3").upload({"mine.csv": csv(frame)}).set("answer", True)
+    column = " ".join(row[1] for row in visitor.tables[0][1:])
+    visitor.press("Check my answer").app.text_area(key="answer_text").set_value(column)
+    assert visitor.press("Check").app.success
+    visitor.set("question", "A4").set("question", "check").app.text_area(key="answer_text").set_value(
+        "-2/17 8/17 -38/17"
+    )
+    assert visitor.press("Check").app.success
+
+
+def test_a_feature_comes_back_when_it_stops_being_the_target():
+    visitor = Visitor("knn?data=titanic").set("features", ["pclass", "age"]).set("target", "pclass")
+    assert visitor.app.multiselect(key="features").value == ["age"]
+    assert visitor.set("target", "survived").app.multiselect(key="features").value == ["pclass", "age"]

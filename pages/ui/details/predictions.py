@@ -11,7 +11,7 @@ from core.inputs import Floats, Labels
 from core.prepare import Prepared
 
 from ...charts import words
-from .. import text
+from .. import text, uploads
 from ..cache import digest
 from ..text import literal
 
@@ -43,9 +43,17 @@ def tab(data: Prepared, predictors: Predictors) -> None:
                 shown = words.number(float(value), 6) if data.task == "regression" else value
                 st.markdown(f"{literal(model)}: **{literal(f'{data.target} = {shown}')}**")
     with uploaded:
-        file = st.file_uploader("**Or upload a table without labels**", key="unlabelled")
-        if file:
-            _predict_table(data, predictors, tables.read_table(file.getvalue()))
+        shelf = uploads.shelf()
+        if file := st.file_uploader("**Or upload a table without labels**", key="unlabelled"):
+            shelf.unlabelled = file.name, tables.read_table(file.getvalue())
+        if shelf.unlabelled:
+            st.caption(
+                literal(
+                    f"Predictions for “{shelf.unlabelled[0]}”, from models fitted to the {len(data.train):,} "
+                    "training rows."
+                )
+            )
+            _predict_table(data, predictors, shelf.unlabelled[1])
 
 
 def _typed_row(data: Prepared) -> dict[str, object]:
@@ -65,12 +73,7 @@ def _predict_table(data: Prepared, predictors: Predictors, table: tables.Table) 
     rows = data.encode(table.frame)
     for warning in table.warnings:
         st.warning(literal(warning))
-    if gaps := int(
-        table.frame.reindex(columns=[c for c in data.encoding.categories if c in table.frame])
-        .isna()
-        .sum()
-        .sum()
-    ):
+    if gaps := int(table.frame.filter(items=list(data.encoding.categories)).isna().to_numpy().sum()):
         st.caption(f"Filled {words.count(gaps, 'missing value')} from the training rows.")
     predicted = pd.DataFrame({model: np.asarray(predict(rows)) for model, predict in predictors.items()})
     result = text.with_unique_names(pd.concat([predicted, table.frame], axis=1))

@@ -88,7 +88,6 @@ def programs(view: View, pair: svm.Pair) -> None:
         text.table(pd.DataFrame(alphas))
         if len(support) > MOST_ALPHAS:
             st.caption(f"These are the first {MOST_ALPHAS}. The Rows tab has all.")
-    with left:
         st.markdown(literal(uniqueness(proof)))
 
 
@@ -113,9 +112,8 @@ def proof_tab(view: View, pair: svm.Pair) -> None:
         "No feasible α scores above any feasible (w, b). Here the primal objective is "
         f"{words.number(proof.primal_objective, 10)} "
         f"and the dual is {words.number(proof.dual_objective, 10)}. The **duality gap** is "
-        f"{words.number(proof.gap, 2)}, or "
-        f"{words.number(proof.relative_gap, 2)} of the objective, so neither can be improved by more than "
-        "that."
+        f"{words.number(proof.gap, 2)} (relative to the objective: {words.number(proof.relative_gap, 2)}), "
+        "so neither can be improved by more than that."
     )
     lines = [
         f"| {condition.name} | ${condition.formula.replace('|', chr(92) + 'vert ')}$ | "

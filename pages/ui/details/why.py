@@ -121,7 +121,7 @@ def show(view: View, question: Question, near: Neighborhood, conclusion: str, we
     remarks = [
         "Click the picture to ask about another place or row.",
         "Distances are in scaled units." * (data.scaling != "none"),
-        f"They count all {len(data.features)} features, so a neighbour may look far away in two."
+        f"Distance counts all {len(data.features)} features, so a neighbour may look far away in two."
         * (len(data.features) > 2),
     ]
     st.caption(" ".join(remarks))

@@ -1,6 +1,7 @@
 """Check my answer: a student's numbers against the chosen data."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -14,7 +15,7 @@ from core.errors import InputError
 from core.prepare import Prepared
 from core.tables.text import decode
 
-from .. import controls, picker, text, work
+from .. import controls, picker, settings, text, work
 from ..text import literal
 
 SETS = {"train": "Training error", "test": "Test error", "leave_one_out": "Leave-one-out error"}
@@ -32,19 +33,37 @@ EXAMPLES = {
 
 def show(notices: DeltaGenerator) -> None:
     st.markdown(
-        "**Check my answer.** Load the data that you used on the left, then give your numbers. Fitscope "
-        "says whether they are right "
-        "to the digits given and, if not, which known slip would produce them. It reads numbers only and "
-        "runs no code."
+        "**Check my answer.** Choose the data that you used, then give your numbers. Fitscope says "
+        "whether they are "
+        "right to the digits given and, if not, which known slip would produce them. It runs no code."
     )
-    selection, _ = picker.select_in_sidebar(None, "titanic", notices)
+    last = st.session_state.pop("worked_on", None)
+    if last and "question" not in settings.store().from_link:
+        worked, wanted = last
+        settings.choose_dataset(worked.source.name)
+        settings.use_dataset(worked.source.name)
+        for name in ("task", "target") if worked.source.upload else ():
+            settings.put(name, worked.recipe[name])
+        for name in ("checking", "which", "step", "using"):
+            settings.put(name, wanted.get(name))
+    selection, _, counts = picker.select_in_sidebar(None, "titanic", notices)
     data = selection.prepared()
-    with st.sidebar:
+    with counts:
         picker.show_counts(data)
     picker.show_notices(selection, data, notices, uses_distance=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
+        features = selection.recipe["features"]
+        if data.task == "regression" and len(features) > 1:
+            using = controls.select(
+                "using", "Using", {"": "All features"} | {name: name for name in features}, width=170
+            )
+            selection = replace(
+                selection, recipe=selection.recipe | {"features": [using] if using else features}
+            )
+            data = selection.prepared()
         kind = controls.select("checking", "My numbers are", _kinds(data), width=260)
         check = _checker(data, kind)
+    picker.show_subject(selection, data)
     with st.form("answer_form", border=False):
         typed, dropped = st.columns([2, 1])
         hint = EXAMPLES.get(kind, "as Python, MATLAB or a spreadsheet prints them")

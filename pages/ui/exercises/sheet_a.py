@@ -59,7 +59,9 @@ def nearest_neighbours(selection: Selection) -> Worked:
         rounding,
     )
     opening = Link("Open in k-NN", "knn", {"k_max": max(2, largest), "both": 1})
-    return Worked(_plain(data), Scene(tuple(panels), layout="row"), answer, (opening, *links))
+    return Worked(
+        _plain(data), Scene(tuple(panels), layout="row"), answer, (opening, *links), {"checking": "knn"}
+    )
 
 
 def leave_one_out(selection: Selection) -> Worked:
@@ -96,7 +98,13 @@ def leave_one_out(selection: Selection) -> Worked:
         Link(f"Open set {n} in k-NN", "knn", {"data": name, "k": best[f"Set {n}"][0], "tab": "left_out"})
         for n, name in ((1, "stripes"), (2, "cross"))
     ]
-    return Worked(Scene(panels, layout="row"), Scene(panels, layout="row"), answer, tuple(links))
+    return Worked(
+        Scene(panels, layout="row"),
+        Scene(panels, layout="row"),
+        answer,
+        tuple(links),
+        {"checking": "knn", "which": "leave_one_out", "step": 2},
+    )
 
 
 def least_squares_classes(selection: Selection) -> Worked:
@@ -167,7 +175,9 @@ def widest_margin(selection: Selection) -> Worked:
         f"{words.exact(dual.objective)} for the dual. " + uniqueness(svm.certify(x, y, dual)),
     )
     solved = still(Frame({"fit": svm_boundary.plane_marks(data, plane, machine, (0, 1))}))
-    return Worked(_plain(data), replace(_plain(data), layers=(solved,)), answer, links)
+    return Worked(
+        _plain(data), replace(_plain(data), layers=(solved,)), answer, links, {"checking": "w_and_b"}
+    )
 
 
 def _plain(data: Prepared) -> Scene:
@@ -180,12 +190,22 @@ def _plain(data: Prepared) -> Scene:
 def _tie_commentary(data: Prepared, curves: dict[object, Curve]) -> tuple[str, str]:
     (name, part), (first, second) = list(data.parts.items())[-1], curves.values()
     train, shown = first.train, errors.series_of(first)[name]
+    start = (
+        f"only rows that copy an earlier row with another label are wrong: {words.percent(train[0])}"
+        if train[0]
+        else "the training error is 0"
+    )
+    tests = [
+        f"{words.percent(curve.test.min())} at k = "
+        f"{words.runs(minimisers(curve.values, curve.test).tolist())} in ({letter})"
+        for letter, curve in zip("ab", curves.values(), strict=True)
+        if curve.test is not None
+    ]
     larger = (
-        "(c) At k = 1 each training row is its own neighbour, so the training error is "
-        f"{words.percent(train[0])}; by k = {len(train)} it is {words.percent(train[-1])}."
-        + f" The test error starts at {words.percent(shown[0])} and is least, {words.percent(shown.min())}, "
-        f"at k = {words.runs(minimisers(first.values, shown).tolist())} in (a)."
-        * bool(data.test)
+        f"(c) At k = 1 each training row is its own neighbour, so {start}. By k = {len(train)} the "
+        f"training error is {words.percent(train[-1])}."
+        + f" The test error starts at {words.percent(shown[0])}; its least values are {words.series(tests)}."
+        * bool(tests)
         + " A larger k smooths the boundary: it follows noise less, and in the end also the real detail."
     )
     differing = first.values[

@@ -46,6 +46,7 @@ def linear(selection: Selection) -> Worked:
         _fitted(data, "The least-squares line", line.predict(plane_for(data).xs)),
         tuple(answer),
         link,
+        _check(data, "coefficients"),
     )
 
 
@@ -62,7 +63,13 @@ def polynomials(selection: Selection) -> Worked:
     solution = _fitted(
         data, f"Degree {degree}", model.predict(plane_for(data).xs), _curve_panel(curve, "degree")
     )
-    return Worked(_fitted(data), solution, answer, _link(data, {"model": "polynomial", "degree": degree}))
+    return Worked(
+        _fitted(data),
+        solution,
+        answer,
+        _link(data, {"model": "polynomial", "degree": degree}),
+        _check(data, "polynomial"),
+    )
 
 
 def neighbours(selection: Selection) -> Worked:
@@ -81,6 +88,7 @@ def neighbours(selection: Selection) -> Worked:
         _fitted(data, f"k = {k}", fit, _curve_panel(curve, "k")),
         answer,
         _link(data, {"model": "knn", "k": k, "k_max": LARGEST_K}),
+        _check(data, "knn"),
     )
 
 
@@ -97,7 +105,13 @@ def flexibility(selection: Selection) -> Worked:
     )
     solution = Scene(tuple(_curve_panel(curve, setting) for setting, curve in curves.items()), layout="row")
     bias = Link("See bias and variance", "compare", {"features": data.features[0], "tab": "bias_variance"})
-    return Worked(_fitted(data), solution, answer, (*_link(data, {"k_max": LARGEST_K}), bias))
+    return Worked(
+        _fitted(data),
+        solution,
+        answer,
+        (*_link(data, {"k_max": LARGEST_K}), bias),
+        _check(data, "polynomial"),
+    )
 
 
 def _first_feature(selection: Selection) -> Prepared:
@@ -117,6 +131,10 @@ def _best(curve: Curve) -> int:
 
 def _link(data: Prepared, settings: dict[str, object]) -> tuple[Link]:
     return (Link("Open in Regression", "regression", {"features": data.features[0]} | settings),)
+
+
+def _check(data: Prepared, kind: str) -> dict[str, object]:
+    return {"checking": kind, "using": data.features[0]}
 
 
 def _errors(curve: Curve, step: int) -> str:

@@ -16,11 +16,11 @@ from .worked import Link, Question
 
 def show(name: str, question: Question, notices: DeltaGenerator, tools: DeltaGenerator) -> None:
     st.markdown(f"**{name}. {question.title}.** {question.text}")
-    selection = _data(question, notices)
+    selection = _data(name, question, notices)
     worked = selection.memo(("exercise", name), lambda: question.work(selection))
     with st.container(horizontal=True, vertical_alignment="center"):
         # Revealing one answer must not give away the next.
-        revealed = settings.choice("answer", [name], "") == name
+        revealed = settings.raw("answer") == [name] and settings.accept("answer", True)
         controls.synced(
             st.toggle,
             "answer",
@@ -35,6 +35,15 @@ def show(name: str, question: Question, notices: DeltaGenerator, tools: DeltaGen
                 label=link.label,
                 icon=":material/arrow_forward:",
                 query_params=_query(link),
+            )
+        if worked.check:
+            st.session_state["worked_on"] = selection, worked.check
+            st.button(
+                "Check my answer",
+                type="tertiary",
+                icon=":material/fact_check:",
+                on_click=settings.put,
+                args=("question", "check"),
             )
     packed = selection.memo(
         ("picture", name, revealed), lambda: pack(worked.solution if revealed else worked.picture)
@@ -63,48 +72,42 @@ def show(name: str, question: Question, notices: DeltaGenerator, tools: DeltaGen
                 st.markdown(literal(block))
 
 
-def _data(question: Question, notices: DeltaGenerator) -> Selection:
+def _data(name: str, question: Question, notices: DeltaGenerator) -> Selection:
+    # So that a file dropped here is known to be meant for this question.
+    settings.report("question", name)
     if question.features is None:
         st.sidebar.caption("This question's points are printed on the sheet, so it takes no file.")
         settings.use_dataset(question.dataset)
         return Selection(sources.built_in(question.dataset), {"task": question.task, "split": "none"})
     shelf = uploads.shelf().loaded
     suited = [
-        name
-        for name in (uploads.CURRENT, uploads.EARLIER)
-        if name not in shelf or _suits(shelf[name], question)
+        slot
+        for slot in (uploads.CURRENT, uploads.EARLIER)
+        if slot not in shelf or _suits(shelf[slot], name, question)
     ]
-    selection, _ = picker.select_in_sidebar(
+    selection, _, counts = picker.select_in_sidebar(
         question.task, question.dataset, notices, [question.dataset, *suited]
     )
     if question.features and selection.recipe.get("split") == "random" and not settings.raw("split"):
         # The question is about the whole file.
         settings.put("split", "none")
         st.rerun()
-    with st.sidebar:
+    with counts:
         picker.show_counts(selection.prepared())
-        if uploads.CURRENT not in suited:
-            needs = (
-                "a numeric target"
-                if question.task == "regression"
-                else f"{'two features and ' * bool(question.features)}a target of classes"
-            )
-            st.caption(
-                literal(f"This question needs {needs}, so it does not use “{shelf[uploads.CURRENT].title}”.")
-            )
     picker.show_notices(selection, selection.prepared(), notices, uses_distance=False)
     return selection
 
 
-def _suits(upload: uploads.Upload, question: Question) -> bool:
+def _suits(upload: uploads.Upload, name: str, question: Question) -> bool:
+    """A file dropped on one question is not taken up by another, except within sheet B."""
+    if upload.question not in (None, "check"):
+        return upload.question == name or (upload.question or "")[0] == name[0] == "B"
     table = Memo(upload.key, private=True)(("columns",), lambda: columns.describe(upload.assembly.frame))
-    target = upload.assembly.target or columns.guess_target(table, question.task)
-    if question.task == "regression":
-        return table[target].numeric and table[target].distinct > 2
-    return table[target].looks_like_class and question.features in (
-        0,
-        len(columns.guess_features(table, target)),
-    )
+    target = upload.assembly.target or columns.guess_target(table)
+    if columns.guess_task(table[target]) != question.task:
+        return False
+    plane = len(columns.guess_features(table, target)) == 2
+    return question.task == "regression" or plane == (question.features == 2)
 
 
 def _query(link: Link) -> dict[str, list[str]]:

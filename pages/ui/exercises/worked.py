@@ -26,6 +26,7 @@ class Worked:
     solution: Scene
     answer: tuple[str | pd.DataFrame, ...]
     links: tuple[Link, ...]
+    check: Mapping[str, object] | None = None  # the settings with which Check my answer opens from here
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 // Reads Streamlit's own sliders while they move; Python hears of them only on release.
-const SWEEP_MS = 6000;
-const SLOWEST_STEP_MS = 600;
+const SWEEP_MS = 15000;
+const SLOWEST_STEP_MS = 800;
 const ARROWS = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 };
 // By slider: the steps of key presses that Streamlit has yet to see.
 const pressed = new WeakMap();

@@ -98,6 +98,13 @@ class Stage {
     this.sentences.textContent = sentences.filter(Boolean).join(" ");
   }
 
+  get caption() {
+    const named = (selector) => document.querySelector(selector)?.textContent;
+    const thumbs = this.header.controls.map(({ key, labels }) => `${key} = ${labels[this.steps[key]]}`);
+    const numbers = this.frames.flatMap((frame) => frame.headlines).map(({ label, value }) => `${label} ${value}`);
+    return [[named("h1"), named(".st-key-subject")], [...thumbs, ...numbers]].map((parts) => parts.filter(Boolean).join(" · "));
+  }
+
   /** The slider that the play button sweeps: the one last moved, or else the first. */
   get playable() {
     const controls = this.header.controls.filter(({ plays, steps }) => plays && steps > 1);
@@ -126,7 +133,7 @@ watchSliders(() => stages.forEach((stage) => stage.draw()));
 document.addEventListener("click", ({ target }) => {
   const format = ["png", "svg"].find((name) => target.closest?.(`.st-key-save_${name} button`));
   const stage = stages.get(document.querySelector(".fs-stage[data-scene]"));
-  if (format && stage) saveImage([...stage.panels.values()], stage.grid, format);
+  if (format && stage) saveImage([...stage.panels.values()], stage.grid, stage.caption, format);
 });
 
 export function show(root, bytes, report) {
