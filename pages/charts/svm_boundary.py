@@ -160,7 +160,7 @@ def space(data: Prepared, pair: svm.Pair) -> Figure:
         for name, title, a, b in zip("xyz", data.features, low.tolist(), high.tolist(), strict=True)
     }
     extent = (high - low) / data.transform.scale
-    ratios = dict(zip("xyz", np.maximum(1.2 * extent / extent.max(), 0.02).tolist(), strict=True))
+    ratios = dict(zip("xyz", np.maximum(1.1 * extent / extent.max(), 0.02).tolist(), strict=True))
     margin = {"l": 0, "r": 0, "t": 26, "b": 0}
     return style.figure(
         traces,
@@ -170,7 +170,7 @@ def space(data: Prepared, pair: svm.Pair) -> Figure:
         | {
             "aspectmode": "manual",
             "aspectratio": ratios,
-            "camera": {"eye": {"x": 1.9, "y": 0.75, "z": 0.6}},
+            "camera": {"eye": {"x": 1.8, "y": 0.9, "z": 0.4}, "center": {"x": 0, "y": 0, "z": -0.25}},
         },
         margin=margin,
     )

@@ -172,7 +172,8 @@ def header(title: str) -> tuple[DeltaGenerator, DeltaGenerator]:
     """The title row. Returns a place to name the data, and one for the tools, which presenting hides."""
     row = st.container(horizontal=True, vertical_alignment="center")
     row.title(title, anchor=False, width="content")
-    subject = row.container(key="subject")
+    subject = row.container(key="subject").empty()
+    subject.space()  # holds the tools on the right until the data has a name
     tools = row.container(horizontal=True, vertical_alignment="center", width="content", key="tools")
     with row:
         controls.toggle("present", "Present")

@@ -101,7 +101,7 @@ class Stage {
   get caption() {
     const named = (selector) => document.querySelector(selector)?.textContent;
     const thumbs = this.header.controls.map(({ key, labels }) => `${key} = ${labels[this.steps[key]]}`);
-    const numbers = this.frames.flatMap((frame) => frame.headlines).map(({ label, value }) => `${label} ${value}`);
+    const numbers = this.frames.flatMap((frame) => frame.headlines).map(({ label, value }) => `${label} = ${value}`);
     return [[named("h1"), named(".st-key-subject")], [...thumbs, ...numbers]].map((parts) => parts.filter(Boolean).join(" · "));
   }
 
