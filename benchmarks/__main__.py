@@ -5,7 +5,7 @@ import importlib
 
 from .harness import HEADER, measure
 
-SUITES = ("knn", "polynomial", "svm", "selection", "tables")
+SUITES = ("knn", "polynomial", "svm", "selection", "tables", "preparing")
 
 
 def main() -> None:

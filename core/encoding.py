@@ -76,6 +76,8 @@ def require_columns(frame: pd.DataFrame, needed: list[str], what: str) -> None:
 
 
 def as_numbers(values: pd.Series, what: str) -> Floats:
+    if pd.api.types.is_numeric_dtype(values):
+        return values.to_numpy(float)
     numbers = pd.to_numeric(values, errors="coerce")
     if (bad := (numbers.isna() & values.notna()).to_numpy()).any():
         raise InputError(

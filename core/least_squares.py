@@ -183,13 +183,13 @@ def _regression_system(x: ArrayLike, y: ArrayLike, x_name: str, y_name: str) -> 
     outputs = as_vector(y, y_name, rows=len(inputs))
     units = TargetUnits.of(outputs)
     reduced = units.reduce(outputs)[:, None]
-    system = System(inputs, lambda rows: reduced[rows], free_bias=True)
-    _require_digits(system, 1)
-    return system, units
+    return System(inputs, lambda rows: reduced[rows], free_bias=True), units
 
 
 def _fit_regression(system: System, units: TargetUnits) -> Regression:
     solution = system.solve(1)
+    if solution.rank < len(solution.weights):
+        _require_digits(system, 1)
     w = solution.weights[1:, 0] / 2 * units.scale / solution.basis.scale
     b = units.restore(solution.predict(np.zeros((1, len(w))))[0])[0]
     return Regression(w + 0.0, float(b), solution.rank, solution, units)
