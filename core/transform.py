@@ -32,24 +32,19 @@ class Transform:
 def learn(x_train: Floats, scaling: str = "none") -> Transform:
     """Medians fill the NaNs (0 where a column has no value); a constant column is left unscaled."""
     check_choice(scaling, "scaling", SCALINGS)
-    # One sort per feature puts the gaps last, and gives the median and both ends.
-    ordered = np.array(x_train.T, dtype=float, order="C")
-    np.fmin(ordered, np.inf, out=ordered)  # NumPy sorts far more slowly with NaN
-    ordered.sort(axis=1)
-    missing, each = ordered == np.inf, np.arange(len(ordered))
-    last = np.maximum(len(x_train) - 1 - np.count_nonzero(missing, axis=1), 0)
-    fill = np.nan_to_num(ordered[each, last // 2] / 2 + ordered[each, (last + 1) // 2] / 2, posinf=0)
+    features = x_train.shape[1]
+    missing = np.isnan(x_train)
+    fill = np.zeros(features)
+    known = ~missing.all(axis=0)
+    fill[known] = (np.nanmedian if missing.any() else np.median)(x_train[:, known], axis=0)
     if scaling == "none":
-        return Transform(fill, np.zeros(len(fill)), np.ones(len(fill)))
-    np.copyto(ordered, fill[:, None], where=missing)
-    low = ordered[:, 0].copy()
-    span = ordered[each, last] - low
+        return Transform(fill, np.zeros(features), np.ones(features))
+    x = np.where(missing, fill, x_train)
+    low = x.min(axis=0)
+    span = x.max(axis=0) - low
     varies = span > 0
     span = np.where(varies, span, 1.0)
     if scaling == "minmax":
         return Transform(fill, low, span)
-    ordered -= low[:, None]
-    ordered /= span[:, None]  # so that squaring cannot overflow
-    return Transform(
-        fill, low + ordered.mean(axis=1) * span, np.where(varies, ordered.std(axis=1) * span, 1.0)
-    )
+    unit = (x - low) / span  # so that squaring cannot overflow
+    return Transform(fill, low + unit.mean(axis=0) * span, np.where(varies, unit.std(axis=0) * span, 1.0))

@@ -50,6 +50,14 @@ def test_a_new_class_keeps_the_others_colours():
     assert points.added(2, 2, points.next_class()).classes == ("A", "B", "C")
 
 
+def test_a_link_that_is_in_someones_notes_still_opens():
+    points = drawing.from_link(
+        "eNo9jM0Kg0AMhN8l5yC7glC91deQpQRdIdSuhyxoEd-94w-9DDOTL7NRFntTQ_0kZjpqL1nnRExJPtGo6Wj1SGsJOR"
+        "kKSOg7XziuCxcYruIHHC7f4-MJtj04tVeOltGNMlnkU8M9dK3_2UXTMC-oHPuKIS7sP7NwLjg"
+    )
+    assert points.frame().to_numpy().tolist() == [[1, 1.5, "A", "training"], [9, 8, "B", "training"]]
+
+
 def test_a_large_drawing_has_no_link():
     assert drawing.to_link(copy("titanic", features=["age", "fare"])[1]) is None
 
