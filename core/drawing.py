@@ -57,7 +57,7 @@ class Drawing:
         return int(found[-1]) if len(found) else None
 
     def added(self, across: float, up: float, label: Any = None) -> "Drawing":
-        """A new last training row at a place in the picture."""
+        """A new last training row at a place in the picture. `label` is its target, unless the height is."""
         point, value = self._place(across, up)
         y = label if value is None else value
         return self._with(
@@ -151,7 +151,6 @@ def from_link(text: str) -> Drawing:
             and task in TASKS
             and all(isinstance(name, str) for name in names)
             and len({*names, SET_COLUMN}) - 1 == len(names) in (2, 3)
-            and (task == "classification" or len(names) == 2)
             and x.shape == (len(y), len(names) - 1)
             and y.shape == is_test.shape == (len(y),)
             and -DRAWABLE < x0 < x1 < DRAWABLE

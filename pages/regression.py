@@ -107,7 +107,8 @@ def explain(view: View, asked: why.Question, count: int) -> knn.RegressionExplan
 
 def build(view: View) -> Scene:
     if not one_feature:
-        return chart.several_features(view.data, *fitted(view))
+        scene = chart.several_features(view.data, *fitted(view))
+        return chart.beside_the_plane(view.data, view.plane, scene) if page.is_editing else scene
     truth = source.truth(data)
     scene = chart.one_feature(
         view.data, view.plane, fitted(view), truth(view.plane.xs) if truth else None, sticks
@@ -140,7 +141,7 @@ def why_tab() -> None:
 
 
 page.show(
-    (shown, sticks, ridge, k_max, options, question and question.key),
+    (shown, sticks, page.is_editing, ridge, k_max, options, question and question.key),
     build,
     sliders,
     on_click=(lambda gesture: why.ask_at(page.view, gesture)) if with_knn and one_feature else None,

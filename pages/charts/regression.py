@@ -100,6 +100,14 @@ def several_features(data: Prepared, linear: Model, nearest: Model) -> Scene:
     return Scene((*panels, _curve_panel(data, nearest, [reference])), layers, "row")
 
 
+def beside_the_plane(data: Prepared, plane: Plane, scene: Scene) -> Scene:
+    """For editing two features: their plane first, and the predictions of `several_features` beside it."""
+    beside = [
+        replace(panel, figure=style.stacked(panel.figure or {}, legend=False)) for panel in scene.panels[:2]
+    ]
+    return Scene((points.panel(data, plane, "The two features"), *beside), scene.layers)
+
+
 def dots(actual: dict[str, Floats], predicted: dict[str, Floats]) -> list[Mark]:
     """Each part's rows, for the panel that `diagonal` makes."""
     return [

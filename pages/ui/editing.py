@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from core import tables
@@ -58,6 +59,16 @@ def toolbar(drawing: Drawing, selection: Selection) -> Pen:
             required=True,
             width=180 if many else "content",
         )
+        if not drawing.classes and drawing.x.shape[1] == 2:
+            # Both axes are features, so a click cannot say the target.
+            usual = float(np.median(drawing.y)) if len(drawing.y) else 0.0
+            name = literal(f"with {words.short(drawing.names[-1], 14)} =")
+            st.markdown(name, width="content")
+            labels = [
+                st.number_input(
+                    name, value=usual, format="%g", key="pen_target", width=110, label_visibility="collapsed"
+                )
+            ]
         st.space("stretch")
         edited = history is not None and len(history.versions) > 1
         st.button(

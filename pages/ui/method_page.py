@@ -72,9 +72,13 @@ class MethodPage:
         picker.show_notices(self.selection, self.data, notices, uses_distance=uses_distance)
         with column_box:
             self.view = view_of(self.selection, self.data)
-        self._pen = self._edit_tools(editable=len(self.data.features) <= (1 if task == "regression" else 2))
+        self._pen = self._edit_tools(editable=len(self.data.features) <= 2)
         self.options = self._tools.container(width="content")
         self._shown: tuple[Packed, Sequence[Slider]] | None = None
+
+    @property
+    def is_editing(self) -> bool:
+        return self._pen is not None
 
     def show(
         self,

@@ -181,6 +181,18 @@ def test_a_finger_adds_and_drags_points(visit):
     assert value(after[0]) < value(before[0])
 
 
+def test_a_regression_on_two_features_takes_a_point_with_a_typed_target(visit):
+    tab = visit("regression?data=auto&features=horsepower&features=year&scaling=standard&edit=1")
+    before = value(tab.headlines["Linear: training error"][0])
+    tab.page.locator(".st-key-pen_target input").fill("300")
+    tab.page.keyboard.press("Enter")
+    tab.settle().page.mouse.click(*tab.pixels(200, 81))
+    error, rows = tab.settle().headlines["Linear: training error"]
+    assert rows == "MSE on 275 rows"
+    assert value(error) > 10 * before
+    assert visit(tab.page.url).headlines == tab.headlines
+
+
 def test_a_line_by_hand_follows_its_handles(visit):
     tab = visit("svm?data=six_points&by_hand=1&line=-4,8,4,4")
     assert tab.headlines["Rows violated"][0] == "1"
