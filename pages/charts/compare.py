@@ -149,11 +149,9 @@ def learning(data: Prepared, method: Method, value: float, curve: LearningCurve)
     )
     first, last = (words.error(curve.validation[end], data.task) for end in (0, -1))
     sentence = (
-        f"From {curve.sizes[0]:,} to {curve.sizes[-1]:,} training rows, the cross-validated error goes "
-        f"from {first} to {last}, "
-        f"and the training error ends at {words.error(curve.train[-1], data.task)}. More rows can close a "
-        "gap between the curves; "
-        "where they have met, only a more flexible model helps."
+        f"From {curve.sizes[0]:,} to {curve.sizes[-1]:,} training rows, the cross-validated error goes from "
+        f"{first} to {last}, and the training error ends at {words.error(curve.train[-1], data.task)}. More "
+        "rows can close a gap between the curves; where they have met, only a more flexible model helps."
     )
     figure = errors.figure(traces, style.axis("training rows", rangemode="tozero"), yaxis)
     return Scene(

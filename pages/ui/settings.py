@@ -20,9 +20,8 @@ _SCOPES = {
     "data": "size noise seed task target features missing split test first scaling sample across up "
     "file check points y_tie ask row point line pair positive",
     "page": "k k_max degree C gamma model kernel weights metric aggregate ties ridge both residuals hulls "
-    "by_hand "
-    "reveal edit tab folds rule method question answer checking which from_degree from_k step tie cost "
-    "using methods",
+    "by_hand reveal edit tab folds rule method question answer checking which from_degree from_k step tie "
+    "cost using methods",
 }
 SCOPE_OF = {name: scope for scope, names in _SCOPES.items() for name in names.split()}
 # Streamlit itself keeps these sliders' parameters in step, without adding to the browser's history.

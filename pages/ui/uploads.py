@@ -251,9 +251,8 @@ def _parse(files: dict[str, bytes], options: dict[str, Any]) -> Upload:
     assembly = assemble({name: table.frame for name, table in read.items()})
     if len(assembly.frame.columns) < 2:
         raise InputError(
-            f"“{next(iter(files))}” reads as one column, but a feature and a target need two. Under "
-            "Reading options, "
-            "choose its separator, or add the file that goes with it."
+            f"“{next(iter(files))}” reads as one column, but a feature and a target need two. Under Reading "
+            "options, choose its separator, or add the file that goes with it."
         )
     return Upload(
         files,

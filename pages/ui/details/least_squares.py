@@ -22,9 +22,8 @@ def matrices(data: Prepared, model: Classifier) -> None:
     )
     if model.rank < len(model.weights):
         st.caption(
-            f"To float64's precision, X̃ has rank {model.rank} but {len(model.weights)} columns, so many "
-            "W̃ fit equally well. "
-            "This one has the least norm."
+            f"To float64's precision, X̃ has rank {model.rank} but {len(model.weights)} columns, so many W̃ "
+            "fit equally well. This one has the least norm."
         )
     left, right = st.columns(2, gap="large")
     with left:

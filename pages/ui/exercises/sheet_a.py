@@ -89,9 +89,8 @@ def leave_one_out(selection: Selection) -> Worked:
             for name, values in best.items()
         ),
         "Too small: at k = 1 a row follows its one nearest row, and in set 1 that is of the other class "
-        f"{first[0]:.0f} times in {rows}. "
-        f"Too large: at k = {A2_LARGE_K} all the other rows vote. Leaving a row out puts its own class in "
-        f"the minority, so {first[-1]:.0f} of {rows} are wrong.",
+        f"{first[0]:.0f} times in {rows}. Too large: at k = {A2_LARGE_K} all the other rows vote. Leaving a "
+        f"row out puts its own class in the minority, so {first[-1]:.0f} of {rows} are wrong.",
     )
     panels = tuple(replace(_plain(data).panels[0], name=name, title=name) for name, data in sets.items())
     links = [
@@ -120,10 +119,9 @@ def least_squares_classes(selection: Selection) -> Worked:
         least_squares_chart.weights(data, line).map(
             lambda cell: cell if isinstance(cell, str) else words.exact(cell)
         ),
-        f"It predicts {' '.join(line.predict(x))}, so class {words.series(masked)} is masked: its score "
-        "is never the highest. "
-        f"With x² as a further feature it predicts {' '.join(parabola.predict(x))}, and gets "
-        f"{np.sum(parabola.predict(x) == y)} of {len(y)} right.",
+        f"It predicts {' '.join(line.predict(x))}, so class {words.series(masked)} is masked: its score is "
+        f"never the highest. With x² as a further feature it predicts {' '.join(parabola.predict(x))}, and "
+        f"gets {np.sum(parabola.predict(x) == y)} of {len(y)} right.",
     )
     solution = Scene(scene.panels[:2], (still(Frame(scene.frames_at({"degree": 0})[0].marks)),), "row")
     return Worked(
@@ -229,9 +227,8 @@ def _tie_commentary(data: Prepared, curves: dict[object, Curve]) -> tuple[str, s
             else ", where votes tie. "
         )
         + "They do not contradict each other: they are one model with two guesses for a tie, and the "
-        "commoner class is usually the better guess. "
-        f"That is class {words.short(common)}, with {shares}. Summed over k, "
-        f"{words.series(totals)} {name} rows wrong."
+        f"commoner class is usually the better guess. That is class {words.short(common)}, with {shares}. "
+        f"Summed over k, {words.series(totals)} {name} rows wrong."
     )
 
 
@@ -249,10 +246,9 @@ def _rounding(data: Prepared, exact: knn.SplitVotes, largest: int) -> tuple[str,
             for step in np.flatnonzero(counts[0] != counts[1])[:1].tolist():
                 row = int(part.rows[np.argmax(wrong[0, step] != wrong[1, step])])
                 text = (
-                    f"Code that compares float64 distances may count {counts[1][step]} {name} rows wrong "
-                    f"at k = {step + 1} with y_tie = {words.short(label)}, "
-                    f"not {counts[0][step]}. Rounding hides an exact tie in distance among the neighbours "
-                    f"of {name} row {row}."
+                    f"Code that compares float64 distances may count {counts[1][step]} {name} rows wrong at "
+                    f"k = {step + 1} with y_tie = {words.short(label)}, not {counts[0][step]}. Rounding "
+                    f"hides an exact tie in distance among the neighbours of {name} row {row}."
                 )
                 return text, [
                     Link(
@@ -268,10 +264,9 @@ QUESTIONS = {
     "A1": Question(
         "k-NN with fixed tie rules",
         "Give each passenger the commoner class among the k nearest training rows. Of rows equally far "
-        "away, the earlier gets in first; "
-        "a level vote goes to `y_tie`. Find the training and test error for k = 1 to 15 with **(a)** "
-        "`y_tie` = 1 and **(b)** `y_tie` = 0. "
-        "**(c)** What do larger, even and odd k do, and why do (a) and (b) not contradict each other?",
+        "away, the earlier gets in first; a level vote goes to `y_tie`. Find the training and test error "
+        "for k = 1 to 15 with **(a)** `y_tie` = 1 and **(b)** `y_tie` = 0. **(c)** What do larger, even "
+        "and odd k do, and why do (a) and (b) not contradict each other?",
         "classification", "titanic", 0, nearest_neighbours,
     ),
     "A2": Question(
@@ -290,16 +285,14 @@ QUESTIONS = {
     ),
     "A4": Question(
         "A six-point SVM",
-        "Can a line separate these classes? By eye, find the support vectors and the line with the "
-        "widest margin. "
-        "Then solve the dual for α, w and b, and relate them to your line.",
+        "Can a line separate these classes? By eye, find the support vectors and the line with the widest "
+        "margin. Then solve the dual for α, w and b, and relate them to your line.",
         "classification", "six_points", None, widest_margin,
     ),
     "A5": Question(
         "Primal and dual with cvxpy",
-        "**(a)** Are the classes separable? **(b)** Solve the hard-margin primal for w and b, and draw "
-        "the hyperplane. "
-        "**(c)** Solve the dual, list the non-zero α, and count and circle the support vectors.",
+        "**(a)** Are the classes separable? **(b)** Solve the hard-margin primal for w and b, and draw the "
+        "hyperplane. **(c)** Solve the dual, list the non-zero α, and count and circle the support vectors.",
         "classification", "separable", 2, widest_margin,
     ),
 }  # fmt: skip

@@ -99,9 +99,8 @@ def flexibility(selection: Selection) -> Worked:
         _trend(curves["degree"], "degree", 1),
         _trend(curves["k"], "k", -1),
         "Flexibility lowers the training error, because the model can follow more of the rows, noise "
-        "included. Error on new rows "
-        "falls only while the model is gaining real structure, and rises once it gains mostly noise. So "
-        "training error cannot choose a model.",
+        "included. Error on new rows falls only while the model is gaining real structure, and rises once "
+        "it gains mostly noise. So training error cannot choose a model.",
     )
     solution = Scene(tuple(_curve_panel(curve, setting) for setting, curve in curves.items()), layout="row")
     bias = Link("See bias and variance", "compare", {"features": data.features[0], "tab": "bias_variance"})
@@ -187,8 +186,7 @@ QUESTIONS = {
     "B2": Question(
         "Polynomials by basis expansion",
         "Split the rows, fit a polynomial to the training rows by treating the powers of x as features, "
-        "and report both errors. "
-        "Then plot both against the degree, from 0 to 10.",
+        "and report both errors. Then plot both against the degree, from 0 to 10.",
         "regression", "sine", 0, polynomials,
     ),
     "B3": Question(
