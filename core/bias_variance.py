@@ -12,7 +12,7 @@ from .errors import InputError
 from .factorisation import overflow_as_inf
 from .inputs import Floats, Labels, as_count, as_vector
 from .methods import Method
-from .validation import random_stream
+from .splits import random_stream
 
 DRAWN_FITS = 20
 MAX_RESAMPLES = 10_000

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from . import generators
 from .inputs import Floats, as_count, check_choice
+from .splits import random_stream
 from .tables import MAX_ROWS, read_table
 
 FOLDER = Path(__file__).resolve().parent.parent / "data"
@@ -90,8 +90,7 @@ def load(
     if dataset.generator is None:
         return read_table(FOLDER / f"{name}.csv").frame
     rows = as_count(dataset.size if size is None else size, "size", 2, MAX_ROWS)
-    # NumPy promises RandomState's stream for good, so a seed in a link keeps its points.
-    random = np.random.RandomState(dataset.seed if seed is None else seed)
+    random = random_stream(dataset.seed if seed is None else seed)
     x, y = dataset.generator(rows, dataset.noise if noise is None else noise, random)
     frame = pd.DataFrame(x, columns=["x"] if x.shape[1] == 1 else ["x1", "x2"])
     frame["y" if dataset.task == "regression" else "class"] = y if y.dtype.kind == "U" else y.astype(float)

@@ -7,10 +7,8 @@ from functools import lru_cache
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.linalg import blas, lapack
 
-from .errors import InputError
 from .inputs import Bools, Floats
 
 # Below this, 1 - leverage has too few right digits to divide by.
@@ -76,11 +74,3 @@ class TargetUnits:
 def overflow_as_inf(values: Floats) -> Floats:
     """From finite input, NaN can only come of an overflow (inf - inf or 0 * inf)."""
     return np.fmin(values, np.inf)
-
-
-def as_test_rows(x_test: ArrayLike | None, y_test: ArrayLike | None) -> tuple[ArrayLike, ArrayLike] | None:
-    if x_test is None and y_test is None:
-        return None
-    if x_test is None or y_test is None:
-        raise InputError("x_test and y_test must both be given or both be None, but only one was given.")
-    return x_test, y_test

@@ -53,6 +53,15 @@ def as_labels(y: ArrayLike, name: str = "y", *, rows: int | None = None) -> Labe
     return labels
 
 
+def as_test_rows(x_test: ArrayLike | None, y_test: ArrayLike | None) -> tuple[ArrayLike, ArrayLike] | None:
+    if x_test is None and y_test is None:
+        return None
+    if x_test is None or y_test is None:
+        missing = "x_test" if x_test is None else "y_test"
+        raise InputError(f"x_test and y_test must both be given or both be None, but {missing} is missing.")
+    return x_test, y_test
+
+
 def encode_classes(labels: Labels, name: str = "y") -> tuple[Labels, Ints]:
     """The sorted classes, of which there must be at least two, and each row's index into them."""
     classes, codes = np.unique(labels, return_inverse=True)

@@ -15,7 +15,18 @@ from .averages import AGGREGATES, average, check_targets
 from .curves import Curve
 from .errors import InputError
 from .explain import Explanation, Neighborhood, RegressionExplanation, explain, explain_regression
-from .inputs import Bools, Floats, Ints, Labels, as_labels, as_matrix, as_vector, check_choice, encode_classes
+from .inputs import (
+    Bools,
+    Floats,
+    Ints,
+    Labels,
+    as_labels,
+    as_matrix,
+    as_test_rows,
+    as_vector,
+    check_choice,
+    encode_classes,
+)
 from .neighbors.costs import estimated_seconds
 from .neighbors.search import Block, Search, checked_k
 from .neighbors.space import Ruler
@@ -250,10 +261,8 @@ def _arrays(counted: Votes) -> list[NDArray[Any]]:
 
 
 def _test_rows(x: Floats, x_test: ArrayLike | None, y_test: ArrayLike | None) -> Floats | None:
-    if (x_test is None) != (y_test is None):
-        missing = "x_test" if x_test is None else "y_test"
-        raise InputError(f"x_test and y_test must be given together, but {missing} is missing.")
-    return None if x_test is None else as_matrix(x_test, "x_test", features=x.shape[1])
+    rows = as_test_rows(x_test, y_test)
+    return as_matrix(rows[0], "x_test", features=x.shape[1]) if rows else None
 
 
 def _labelled_test(

@@ -9,8 +9,18 @@ from numpy.typing import ArrayLike
 from . import metrics, monomials, progress
 from .curves import Curve
 from .errors import InputError, SolveError
-from .factorisation import TargetUnits, as_test_rows, overflow_as_inf
-from .inputs import Floats, Ints, Labels, as_count, as_labels, as_matrix, as_vector, encode_classes
+from .factorisation import TargetUnits, overflow_as_inf
+from .inputs import (
+    Floats,
+    Ints,
+    Labels,
+    as_count,
+    as_labels,
+    as_matrix,
+    as_test_rows,
+    as_vector,
+    encode_classes,
+)
 from .linear_system import Solution, System
 
 MAX_DEGREE = 10

@@ -19,12 +19,11 @@ from .errors import InputError
 from .factorisation import (
     SMALLEST_SLACK,
     TargetUnits,
-    as_test_rows,
     overflow_as_inf,
     row_blocks,
     triangularise,
 )
-from .inputs import Floats, as_count, as_vector
+from .inputs import Floats, as_count, as_test_rows, as_vector
 
 MAX_DEGREE = 30
 SMALLEST_RIDGE = 1e-12

@@ -2,12 +2,17 @@
 
 import numpy as np
 
-from .inputs import Bools, Labels
+from .inputs import Bools, Labels, as_count
+
+
+def random_stream(seed: int) -> np.random.RandomState:
+    """NumPy promises RandomState's stream for good, so a seed in a link keeps its numbers."""
+    return np.random.RandomState(as_count(seed, "seed", 0, 2**32 - 1))
 
 
 def draw(rows: int, count: int, seed: int, labels: Labels | None = None) -> Bools:
     """A mask of `count` random rows. With `labels`, each class gives its share, to within one row."""
-    order = np.random.RandomState(seed).permutation(rows)
+    order = random_stream(seed).permutation(rows)
     chosen = np.zeros(rows, dtype=bool)
     if labels is None:
         chosen[order[:count]] = True

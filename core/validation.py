@@ -12,10 +12,10 @@ from numpy.typing import ArrayLike
 from . import metrics, progress
 from .curves import minimisers
 from .errors import InputError, SolveError
-from .factorisation import as_test_rows
-from .inputs import Floats, Ints, Labels, as_count, as_labels, check_choice
+from .inputs import Floats, Ints, Labels, as_count, as_labels, as_test_rows, check_choice
 from .methods import Method
 from .methods.method import Outcomes
+from .splits import random_stream
 
 RULES = ("minimum", "one_standard_error")
 LEARNING_SIZES = 8
@@ -57,11 +57,6 @@ class LearningCurve:
     train: Floats
     validation: Floats
     standard_error: Floats
-
-
-def random_stream(seed: int) -> np.random.RandomState:
-    """NumPy promises RandomState's stream for good, so a seed in a link keeps its numbers."""
-    return np.random.RandomState(as_count(seed, "seed", 0, 2**32 - 1))
 
 
 def assign_folds(y: ArrayLike, count: int, *, stratified: bool, seed: int) -> Ints:
