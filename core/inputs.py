@@ -1,6 +1,6 @@
 """Array-likes in, checked arrays out. Every public function starts here."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from numbers import Integral
 from typing import Any
 
@@ -13,11 +13,38 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 Labels = NDArray[Any]
+# The columns of the training rows, if they came as a DataFrame.
+ColumnNames = tuple[Hashable, ...] | None
 
 
-def as_matrix(x: ArrayLike, name: str = "x", *, features: int | None = None) -> Floats:
-    """Finite floats, one row per sample. A 1-D `x` is one feature."""
-    values = _as_floats(x, name)
+def column_names(x: object) -> ColumnNames:
+    """The names of a DataFrame's columns, or None for an array, which has none."""
+    return tuple(x.columns) if hasattr(x, "columns") else None
+
+
+def in_training_order(x: Any, columns: ColumnNames, name: str) -> Any:
+    """A DataFrame's training `columns`, in the training order. Arrays can only be matched by position."""
+    given = column_names(x)
+    if columns is None or given is None or given == columns:
+        return x
+    if absent := [column for column in columns if column not in given]:
+        raise InputError(
+            f"{name} has no column {absent[0]!r}. DataFrames are matched by column name: the training rows "
+            f"have {list(columns)}, and {name} has {list(given)}."
+        )
+    if repeated := [column for column in columns if columns.count(column) > 1 or given.count(column) > 1]:
+        raise InputError(f"DataFrames are matched by column name, but two columns are named {repeated[0]!r}.")
+    return x[list(columns)]
+
+
+def as_matrix(
+    x: ArrayLike, name: str = "x", *, features: int | None = None, columns: ColumnNames = None
+) -> Floats:
+    """Finite floats, one row per sample. A 1-D `x` is one feature.
+
+    New rows are checked against the training rows' number of `features`, and matched to their `columns`.
+    """
+    values = _as_floats(in_training_order(x, columns, name), name)
     if values.ndim > 2:
         raise InputError(f"{name} must have one or two dimensions, but its shape is {values.shape}.")
     matrix = values if values.ndim == 2 else values.reshape(-1, 1)
