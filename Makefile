@@ -13,9 +13,10 @@ test: .venv/dev.installed
 lint: .venv/dev.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	mkdir -p build/typed && ln -sfn ../.. build/typed/fitscope
 	$(BIN)/mypy
 	npm install --prefix .ci --no-package-lock --no-audit --no-fund --silent
-	.ci/node_modules/.bin/eslint --config .ci/eslint.config.mjs --max-warnings 0 pages/ui/web
+	.ci/node_modules/.bin/eslint --config .ci/eslint.config.mjs --max-warnings 0 pages/live/web
 
 bench: .venv/dev.installed
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -1,8 +1,8 @@
 """Fitscope's entry point: `streamlit run app.py`."""
 
 import streamlit as st
-
-from pages.ui import server, shell
+from fitscope.pages.live import server
+from fitscope.pages.ui import shell
 
 TITLES = {
     "home": "Fitscope",

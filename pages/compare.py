@@ -1,10 +1,10 @@
 """Error against flexibility, for every method that suits the data."""
 
 import streamlit as st
-
-from pages.ui import controls, export, picker, stage
-from pages.ui.comparison import Comparison, suitable
-from pages.ui.method_page import header, view_of
+from fitscope.pages.live import stage
+from fitscope.pages.ui import controls, export, picker
+from fitscope.pages.ui.comparison import Comparison, suitable
+from fitscope.pages.ui.method_page import header, view_of
 
 MOST_FOLDS = 20
 TABS = {

@@ -1,13 +1,13 @@
 """Look a table over, and decide how it is prepared for every other page."""
 
 import streamlit as st
-
-from core import columns
-from core.errors import InputError
-from pages.charts import overview
-from pages.ui import controls, export, picker, shell, sources, stage, text
-from pages.ui.payload import pack
-from pages.ui.text import literal
+from fitscope.core import columns
+from fitscope.core.errors import InputError
+from fitscope.pages.charts import overview
+from fitscope.pages.live import stage
+from fitscope.pages.live.payload import pack
+from fitscope.pages.ui import controls, export, picker, shell, sources, text
+from fitscope.pages.ui.text import literal
 
 PREVIEW_ROWS = 1000
 SCRIPT = """

@@ -1,11 +1,10 @@
 """Two university exercise sheets, worked, and a check of a student's own numbers."""
 
 import streamlit as st
-
-from pages.ui import controls
-from pages.ui.exercises import check, sheet_a, sheet_b
-from pages.ui.exercises.show import show
-from pages.ui.method_page import header
+from fitscope.pages.ui import controls
+from fitscope.pages.ui.exercises import check, sheet_a, sheet_b
+from fitscope.pages.ui.exercises.show import show
+from fitscope.pages.ui.method_page import header
 
 QUESTIONS = sheet_a.QUESTIONS | sheet_b.QUESTIONS
 

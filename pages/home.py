@@ -1,14 +1,14 @@
 """What Fitscope is, a fit to try, and a way into each page."""
 
 import streamlit as st
-
-from core import knn
-from pages.charts import knn as chart
-from pages.charts.scene import Scene
-from pages.ui import knn_controls, shell, sources, stage
-from pages.ui.method_page import view_of
-from pages.ui.payload import pack
-from pages.ui.picker import Selection
+from fitscope.core import knn
+from fitscope.pages.charts import knn as chart
+from fitscope.pages.charts.scene import Scene
+from fitscope.pages.live import stage
+from fitscope.pages.live.payload import pack
+from fitscope.pages.ui import knn_controls, shell, sources
+from fitscope.pages.ui.method_page import view_of
+from fitscope.pages.ui.picker import Selection
 
 LARGEST_K = 50
 PAGES = [

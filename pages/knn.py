@@ -6,15 +6,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import streamlit as st
-
-from core import knn
-from core.inputs import Floats, Labels
-from pages.charts import knn as chart
-from pages.charts import neighbours
-from pages.charts.scene import Scene
-from pages.ui import controls, knn_controls, script, text
-from pages.ui.details import predictions, quality, why
-from pages.ui.method_page import MethodPage, View
+from fitscope.core import knn
+from fitscope.core.inputs import Floats, Labels
+from fitscope.pages.charts import knn as chart
+from fitscope.pages.charts import neighbours
+from fitscope.pages.charts.scene import Scene
+from fitscope.pages.ui import controls, knn_controls, script, text
+from fitscope.pages.ui.details import predictions, quality, why
+from fitscope.pages.ui.method_page import MethodPage, View
 
 # Each value of y_tie costs a set of pictures, so with more classes than this it follows on release.
 MOST_LIVE_CLASSES = 6

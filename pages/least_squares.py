@@ -1,14 +1,13 @@
 """Least squares for K classes."""
 
 import numpy as np
-
-from core import least_squares
-from pages.charts import least_squares as chart
-from pages.charts.scene import Scene
-from pages.ui import controls, script
-from pages.ui.details import least_squares as details
-from pages.ui.details import predictions, quality
-from pages.ui.method_page import MethodPage, View
+from fitscope.core import least_squares
+from fitscope.pages.charts import least_squares as chart
+from fitscope.pages.charts.scene import Scene
+from fitscope.pages.ui import controls, script
+from fitscope.pages.ui.details import least_squares as details
+from fitscope.pages.ui.details import predictions, quality
+from fitscope.pages.ui.method_page import MethodPage, View
 
 page = MethodPage("Least squares for K classes", "classification", "row_of_three", uses_distance=False)
 data = page.data

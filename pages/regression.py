@@ -3,16 +3,15 @@
 from dataclasses import replace
 
 import numpy as np
-
-from core import knn, least_squares, polynomial
-from core.inputs import Floats
-from pages.charts import neighbours, points, words
-from pages.charts import regression as chart
-from pages.charts.scene import Scene
-from pages.ui import controls, knn_controls, script
-from pages.ui.details import predictions, why
-from pages.ui.details import regression as details
-from pages.ui.method_page import MethodPage, View
+from fitscope.core import knn, least_squares, polynomial
+from fitscope.core.inputs import Floats
+from fitscope.pages.charts import neighbours, points, words
+from fitscope.pages.charts import regression as chart
+from fitscope.pages.charts.scene import Scene
+from fitscope.pages.ui import controls, knn_controls, script
+from fitscope.pages.ui.details import predictions, why
+from fitscope.pages.ui.details import regression as details
+from fitscope.pages.ui.method_page import MethodPage, View
 
 RIDGES = ("0", "1e-09", "1e-06", "0.0001", "0.001", "0.01", "0.1", "1", "10")
 

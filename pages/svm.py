@@ -3,15 +3,14 @@
 from itertools import combinations
 
 import streamlit as st
-
-from core import svm
-from pages.charts import svm as chart
-from pages.charts.words import short
-from pages.ui import by_hand, controls, svm_study
-from pages.ui.details import predictions, quality
-from pages.ui.details import svm as details
-from pages.ui.method_page import MethodPage
-from pages.ui.shell import Waiting
+from fitscope.core import svm
+from fitscope.pages.charts import svm as chart
+from fitscope.pages.charts.words import short
+from fitscope.pages.ui import by_hand, controls, svm_study
+from fitscope.pages.ui.details import predictions, quality
+from fitscope.pages.ui.details import svm as details
+from fitscope.pages.ui.method_page import MethodPage
+from fitscope.pages.ui.shell import Waiting
 
 page = MethodPage("Support vector machine", "classification", "separable", uses_distance=True)
 data, view = page.data, page.view

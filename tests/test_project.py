@@ -18,7 +18,7 @@ from tests.browser.tab import Tab
 
 ROOT = Path(__file__).parent.parent
 FORBIDDEN = {
-    "core": ("core", "pages", "streamlit", "plotly", "sklearn"),
+    "core": ("fitscope", "core", "pages", "streamlit", "plotly", "sklearn"),
     "pages/charts": ("pages.ui", "streamlit", "sklearn"),
     "pages/ui": (
         "sklearn",
@@ -35,7 +35,7 @@ def imports(path):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            module = resolve_name("." * node.level + (node.module or ""), package)
+            module = resolve_name("." * node.level + (node.module or ""), package).removeprefix("fitscope.")
             if not (node.level and module.startswith("core")):
                 yield from (f"{module}.{alias.name}" for alias in node.names)
 

@@ -2,15 +2,13 @@
 
 import numpy as np
 import pandas as pd
-
-from core.bias_variance import Decomposition
-from core.inputs import Floats
-from core.methods import Method
-from core.plane import Plane
-from core.prepare import Prepared
-
-from . import errors, marks, points, style, words
-from .scene import Frame, Headline, Layer, Panel, Scene
+from fitscope.core.bias_variance import Decomposition
+from fitscope.core.inputs import Floats
+from fitscope.core.methods import Method
+from fitscope.core.plane import Plane
+from fitscope.core.prepare import Prepared
+from fitscope.pages.charts import errors, marks, points, style, words
+from fitscope.pages.charts.scene import Frame, Headline, Layer, Panel, Scene
 
 GRID_POINTS = 160
 

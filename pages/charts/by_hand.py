@@ -3,14 +3,12 @@
 from dataclasses import replace
 
 import numpy as np
-
-from core import svm
-from core.inputs import Floats
-from core.plane import Plane
-from core.prepare import Prepared
-
-from . import marks, points, style, svm_boundary, words
-from .scene import Frame, Headline, Scene, still
+from fitscope.core import svm
+from fitscope.core.inputs import Floats
+from fitscope.core.plane import Plane
+from fitscope.core.prepare import Prepared
+from fitscope.pages.charts import marks, points, style, svm_boundary, words
+from fitscope.pages.charts.scene import Frame, Headline, Scene, still
 
 
 def starting_line(plane: Plane) -> Floats:

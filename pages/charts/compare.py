@@ -5,16 +5,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-
-from core.errors import InputError
-from core.inputs import Floats, Ints, Labels
-from core.methods import Method
-from core.plane import Plane
-from core.prepare import Prepared
-from core.validation import Assessment, LearningCurve
-
-from . import errors, marks, points, regression, style, words
-from .scene import Figure, Frame, Headline, Mark, Panel, Scene, Trace, still
+from fitscope.core.errors import InputError
+from fitscope.core.inputs import Floats, Ints, Labels
+from fitscope.core.methods import Method
+from fitscope.core.plane import Plane
+from fitscope.core.prepare import Prepared
+from fitscope.core.validation import Assessment, LearningCurve
+from fitscope.pages.charts import errors, marks, points, regression, style, words
+from fitscope.pages.charts.scene import Figure, Frame, Headline, Mark, Panel, Scene, Trace, still
 
 Assessments = Mapping[Method, Assessment | InputError]
 MOST_FOLD_ROWS = 300

@@ -5,13 +5,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-
-from core.curves import Curve, minimisers
-from core.inputs import Floats, Labels
-from core.prepare import Prepared
-
-from . import marks, style, words
-from .scene import Figure, Headline, Mark, Trace
+from fitscope.core.curves import Curve, minimisers
+from fitscope.core.inputs import Floats, Labels
+from fitscope.core.prepare import Prepared
+from fitscope.pages.charts import marks, style, words
+from fitscope.pages.charts.scene import Figure, Headline, Mark, Trace
 
 Series = Mapping[str, Floats]
 # Past this ratio between errors, a linear axis would flatten the part that matters.

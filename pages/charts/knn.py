@@ -3,15 +3,13 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-
-from core import metrics
-from core.curves import Curve
-from core.knn import SplitVotes, Votes
-from core.plane import Plane
-from core.prepare import Prepared
-
-from . import errors, points, style, words
-from .scene import Figure, Frame, Headline, Layer, Panel, Scene
+from fitscope.core import metrics
+from fitscope.core.curves import Curve
+from fitscope.core.knn import SplitVotes, Votes
+from fitscope.core.plane import Plane
+from fitscope.core.prepare import Prepared
+from fitscope.pages.charts import errors, points, style, words
+from fitscope.pages.charts.scene import Figure, Frame, Headline, Layer, Panel, Scene
 
 
 def scene(

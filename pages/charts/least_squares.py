@@ -4,16 +4,14 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-
-from core import metrics
-from core.curves import Curve
-from core.inputs import Floats
-from core.least_squares import Classifier
-from core.plane import Plane, transect
-from core.prepare import Prepared
-
-from . import errors, marks, points, style, words
-from .scene import Figure, Frame, Headline, Layer, Panel, Scene, still
+from fitscope.core import metrics
+from fitscope.core.curves import Curve
+from fitscope.core.inputs import Floats
+from fitscope.core.least_squares import Classifier
+from fitscope.core.plane import Plane, transect
+from fitscope.core.prepare import Prepared
+from fitscope.pages.charts import errors, marks, points, style, words
+from fitscope.pages.charts.scene import Figure, Frame, Headline, Layer, Panel, Scene, still
 
 MOST_SCORE_LINES = 12
 

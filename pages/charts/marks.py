@@ -2,13 +2,11 @@
 
 import contourpy
 import numpy as np
+from fitscope.core.inputs import Bools, Floats, Ints
+from fitscope.core.plane import Plane
+from fitscope.pages.charts.scene import Mark
+from fitscope.pages.charts.style import CLASS_COLORS, INK
 from numpy.typing import ArrayLike
-
-from core.inputs import Bools, Floats, Ints
-from core.plane import Plane
-
-from .scene import Mark
-from .style import CLASS_COLORS, INK
 
 TIED = 128
 

@@ -4,14 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-
-from core.inputs import Floats
-from core.knn import Explanation, Neighborhood
-from core.plane import Plane, places
-from core.prepare import Prepared
-
-from . import marks, words
-from .scene import Frame, Layer, Mark
+from fitscope.core.inputs import Floats
+from fitscope.core.knn import Explanation, Neighborhood
+from fitscope.core.plane import Plane, places
+from fitscope.core.prepare import Prepared
+from fitscope.pages.charts import marks, words
+from fitscope.pages.charts.scene import Frame, Layer, Mark
 
 _TURN = np.linspace(0, 2 * np.pi, 97)
 _NORMS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}

@@ -4,13 +4,11 @@ from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-
-from core.inputs import Floats, Ints
-from core.plane import class_indices
-from core.prepare import Prepared
-
-from . import points, style, words
-from .scene import Figure, Panel, Scene, Trace
+from fitscope.core.inputs import Floats, Ints
+from fitscope.core.plane import class_indices
+from fitscope.core.prepare import Prepared
+from fitscope.pages.charts import points, style, words
+from fitscope.pages.charts.scene import Figure, Panel, Scene, Trace
 
 MOST_DIMENSIONS = 5
 MOST_MATRIX_POINTS = 400

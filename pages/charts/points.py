@@ -5,15 +5,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-
-from core import splits
-from core.drawing import Drawing
-from core.inputs import Bools, Floats, Ints, Labels
-from core.plane import Plane, Window, class_indices, places
-from core.prepare import Part, Prepared
-
-from . import marks, style
-from .scene import Figure, Frame, Mark, Panel, Scene, Trace, still
+from fitscope.core import splits
+from fitscope.core.drawing import Drawing
+from fitscope.core.inputs import Bools, Floats, Ints, Labels
+from fitscope.core.plane import Plane, Window, class_indices, places
+from fitscope.core.prepare import Part, Prepared
+from fitscope.pages.charts import marks, style
+from fitscope.pages.charts.scene import Figure, Frame, Mark, Panel, Scene, Trace, still
 
 MOST_POINTS = 2000
 MOST_LEGEND_CLASSES = 10

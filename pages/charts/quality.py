@@ -2,12 +2,10 @@
 
 import numpy as np
 import pandas as pd
-
-from core import metrics
-from core.inputs import Floats, Labels
-
-from . import style
-from .scene import Panel, Scene
+from fitscope.core import metrics
+from fitscope.core.inputs import Floats, Labels
+from fitscope.pages.charts import style
+from fitscope.pages.charts.scene import Panel, Scene
 
 
 def confusion(actual: Labels, predicted: Labels, classes: Labels) -> pd.DataFrame:

@@ -5,14 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-
-from core.curves import Curve
-from core.inputs import Floats
-from core.plane import Plane
-from core.prepare import Prepared
-
-from . import errors, marks, points, style, words
-from .scene import Figure, Frame, Layer, Mark, Panel, Scene, Trace
+from fitscope.core.curves import Curve
+from fitscope.core.inputs import Floats
+from fitscope.core.plane import Plane
+from fitscope.core.prepare import Prepared
+from fitscope.pages.charts import errors, marks, points, style, words
+from fitscope.pages.charts.scene import Figure, Frame, Layer, Mark, Panel, Scene, Trace
 
 
 @dataclass(frozen=True)

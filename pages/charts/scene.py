@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
-
-from core.inputs import Floats
+from fitscope.core.inputs import Floats
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]
@@ -71,3 +70,13 @@ class Scene:
 def still(frame: Frame) -> Layer:
     """A layer that no slider changes."""
     return Layer((), {(): frame})
+
+
+@dataclass(frozen=True)
+class Slider:
+    """A slider that the live chart follows: its steps, and the one that Python last saw."""
+
+    key: str
+    labels: tuple[str, ...]
+    step: int
+    plays: bool = True

@@ -3,8 +3,8 @@
 from html import escape
 from typing import Any
 
-from .scene import Figure, Trace
-from .words import short
+from fitscope.pages.charts.scene import Figure, Trace
+from fitscope.pages.charts.words import short
 
 # Okabe and Ito's colour-blind safe set. Seven colours and six shapes give 42 distinct pairs.
 CLASS_COLORS = ("#1683c7", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#999933")

@@ -5,15 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-
-from core import metrics, svm
-from core.errors import InputError, NotSeparableError, Overlap
-from core.inputs import Floats
-from core.plane import Plane
-from core.prepare import Prepared
-
-from . import errors, points, style, svm_boundary, words
-from .scene import Figure, Frame, Headline, Layer, Mark, Panel, Scene
+from fitscope.core import metrics, svm
+from fitscope.core.errors import InputError, NotSeparableError, Overlap
+from fitscope.core.inputs import Floats
+from fitscope.core.plane import Plane
+from fitscope.core.prepare import Prepared
+from fitscope.pages.charts import errors, points, style, svm_boundary, words
+from fitscope.pages.charts.scene import Figure, Frame, Headline, Layer, Mark, Panel, Scene
 
 Steps = tuple[int, ...]
 

@@ -1,15 +1,13 @@
 """One SVM as a picture: in the plane, in space, or as a histogram of decision values."""
 
 import numpy as np
-
-from core import svm
-from core.errors import Overlap
-from core.inputs import Floats
-from core.plane import Plane
-from core.prepare import Prepared
-
-from . import marks, points, style
-from .scene import Figure, Mark, Trace
+from fitscope.core import svm
+from fitscope.core.errors import Overlap
+from fitscope.core.inputs import Floats
+from fitscope.core.plane import Plane
+from fitscope.core.prepare import Prepared
+from fitscope.pages.charts import marks, points, style
+from fitscope.pages.charts.scene import Figure, Mark, Trace
 
 MOST_RINGS = 1500
 HISTOGRAM_BINS = 20  # on each side of zero

@@ -4,10 +4,9 @@ import math
 from collections.abc import Iterable
 
 import numpy as np
+from fitscope.core.inputs import Floats
+from fitscope.core.rational import simple_fraction
 from numpy.typing import ArrayLike
-
-from core.inputs import Floats
-from core.rational import simple_fraction
 
 SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 UNDEFINED = "–"

@@ -2,17 +2,15 @@
 
 import numpy as np
 import streamlit as st
-
-from core import svm
-from core.inputs import Floats
-from core.plane import rounded
-
-from ..charts import by_hand as chart
-from ..charts.scene import Scene
-from . import controls, settings, svm_study
-from .method_page import MethodPage
-from .stage import Gesture
-from .text import literal
+from fitscope.core import svm
+from fitscope.core.inputs import Floats
+from fitscope.core.plane import rounded
+from fitscope.pages.charts import by_hand as chart
+from fitscope.pages.charts.scene import Scene
+from fitscope.pages.live.stage import Gesture
+from fitscope.pages.ui import controls, settings, svm_study
+from fitscope.pages.ui.method_page import MethodPage
+from fitscope.pages.ui.text import literal
 
 
 def show(page: MethodPage, reveal: bool) -> None:

@@ -10,8 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 import streamlit as st
-
-from . import work
+from fitscope.pages.ui import work
 
 T = TypeVar("T")
 

@@ -6,23 +6,22 @@ from functools import partial
 from typing import TypeVar
 
 import streamlit as st
+from fitscope.core import bias_variance, methods, validation
+from fitscope.core.errors import InputError, SolveError
+from fitscope.core.inputs import Ints
+from fitscope.core.methods import Method
+from fitscope.core.prepare import Prepared
+from fitscope.core.validation import Assessment
+from fitscope.pages.charts import bias_variance as bias_chart
+from fitscope.pages.charts import compare as chart
+from fitscope.pages.charts.scene import Slider
+from fitscope.pages.live import stage
+from fitscope.pages.live.payload import Packed, pack
+from fitscope.pages.ui import controls, export, settings, text, work
+from fitscope.pages.ui.details import predictions
+from fitscope.pages.ui.method_page import View
+from fitscope.pages.ui.picker import Selection
 from streamlit.delta_generator import DeltaGenerator
-
-from core import bias_variance, methods, validation
-from core.errors import InputError, SolveError
-from core.inputs import Ints
-from core.methods import Method
-from core.prepare import Prepared
-from core.validation import Assessment
-
-from ..charts import bias_variance as bias_chart
-from ..charts import compare as chart
-from . import controls, export, settings, stage, text, work
-from .controls import Slider
-from .details import predictions
-from .method_page import View
-from .payload import Packed, pack
-from .picker import Selection
 
 T = TypeVar("T")
 

@@ -2,26 +2,15 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
-from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
-
-from . import settings
-from .settings import Number
-from .text import literal
+from fitscope.pages.charts.scene import Slider
+from fitscope.pages.ui import settings
+from fitscope.pages.ui.settings import Number
+from fitscope.pages.ui.text import literal
 
 _shown = ContextVar("controls are shown", default=True)
-
-
-@dataclass(frozen=True)
-class Slider:
-    """A slider that the live chart follows: its steps, and the one that Python last saw."""
-
-    key: str
-    labels: tuple[str, ...]
-    step: int
-    plays: bool = True
 
 
 class Drawer:

@@ -3,11 +3,9 @@
 from dataclasses import dataclass
 
 import streamlit as st
-
-from core.drawing import Drawing, from_link, to_link
-from core.errors import InputError
-
-from . import settings
+from fitscope.core.drawing import Drawing, from_link, to_link
+from fitscope.core.errors import InputError
+from fitscope.pages.ui import settings
 
 NAME = "drawing"
 MOST_VERSIONS = 100

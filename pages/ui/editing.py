@@ -6,18 +6,16 @@ from typing import Any
 
 import numpy as np
 import streamlit as st
-
-from core import tables
-from core.columns import SET_COLUMN
-from core.drawing import Drawing, blank
-
-from ..charts import words
-from ..charts.scene import Scene
-from . import controls, drawings
-from .cache import digest
-from .picker import Selection
-from .stage import Gesture
-from .text import literal
+from fitscope.core import tables
+from fitscope.core.columns import SET_COLUMN
+from fitscope.core.drawing import Drawing, blank
+from fitscope.pages.charts import words
+from fitscope.pages.charts.scene import Scene
+from fitscope.pages.live.stage import Gesture
+from fitscope.pages.ui import controls, drawings
+from fitscope.pages.ui.cache import digest
+from fitscope.pages.ui.picker import Selection
+from fitscope.pages.ui.text import literal
 
 MOST_PENS = 8
 MOST_TABLE_ROWS = 20_000

@@ -5,14 +5,12 @@ from functools import partial
 
 import pandas as pd
 import streamlit as st
-
-from core.tables import to_csv
-
-from . import report, script, settings
-from .controls import Slider
-from .payload import Packed
-from .picker import Selection
-from .text import literal, with_unique_names
+from fitscope.core.tables import to_csv
+from fitscope.pages.charts.scene import Slider
+from fitscope.pages.live.payload import Packed
+from fitscope.pages.ui import report, script, settings
+from fitscope.pages.ui.picker import Selection
+from fitscope.pages.ui.text import literal, with_unique_names
 
 # Streamlit calls these outside the page's run, so they must not touch the session.
 Tables = Mapping[str, Callable[[], pd.DataFrame]]

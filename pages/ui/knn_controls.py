@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from core import knn
-from core.prepare import Prepared
-
-from . import controls, work
-from .controls import Slider
-from .method_page import View
+from fitscope.core import knn
+from fitscope.core.prepare import Prepared
+from fitscope.pages.charts.scene import Slider
+from fitscope.pages.ui import controls, work
+from fitscope.pages.ui.method_page import View
 
 LARGEST_K = 200
 

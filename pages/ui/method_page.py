@@ -5,21 +5,19 @@ from dataclasses import dataclass
 from typing import NoReturn, TypeVar
 
 import streamlit as st
+from fitscope.core.drawing import Drawing, copy_of
+from fitscope.core.errors import InputError, TooLargeError
+from fitscope.core.plane import Plane, plane_for, telling_axes
+from fitscope.core.prepare import Prepared
+from fitscope.pages.charts import points
+from fitscope.pages.charts.scene import Scene, Slider
+from fitscope.pages.live import stage
+from fitscope.pages.live.payload import Packed, pack
+from fitscope.pages.live.stage import Gesture
+from fitscope.pages.ui import controls, editing, export, picker
+from fitscope.pages.ui.cache import Memo
+from fitscope.pages.ui.shell import Waiting, refuse
 from streamlit.delta_generator import DeltaGenerator
-
-from core.drawing import Drawing, copy_of
-from core.errors import InputError, TooLargeError
-from core.plane import Plane, plane_for, telling_axes
-from core.prepare import Prepared
-
-from ..charts import points
-from ..charts.scene import Scene
-from . import controls, editing, export, picker, stage
-from .cache import Memo
-from .controls import Slider
-from .payload import Packed, pack
-from .shell import Waiting, refuse
-from .stage import Gesture
 
 T = TypeVar("T")
 SLIDER_HEIGHT = 68

@@ -5,18 +5,16 @@ from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
+from fitscope.core import columns
+from fitscope.core.columns import Column
+from fitscope.core.prepare import Prepared, prepare
+from fitscope.pages.charts import words
+from fitscope.pages.ui import controls, settings, sources
+from fitscope.pages.ui.cache import Memo
+from fitscope.pages.ui.controls import Drawer
+from fitscope.pages.ui.sources import Source
+from fitscope.pages.ui.text import literal
 from streamlit.delta_generator import DeltaGenerator
-
-from core import columns
-from core.columns import Column
-from core.prepare import Prepared, prepare
-
-from ..charts import words
-from . import controls, settings, sources
-from .cache import Memo
-from .controls import Drawer
-from .sources import Source
-from .text import literal
 
 Box = DeltaGenerator | Drawer
 SCALINGS = {"none": "None", "minmax": "Min-max", "standard": "Standard"}

@@ -8,12 +8,10 @@ from collections.abc import Mapping, Sequence
 from html import escape
 
 import pandas as pd
-
-from ..charts.scene import Scene
-from . import server
-from .controls import Slider
-from .payload import Packed, message
-from .text import table_html
+from fitscope.pages.charts.scene import Scene, Slider
+from fitscope.pages.live import server
+from fitscope.pages.live.payload import Packed, message
+from fitscope.pages.ui.text import table_html
 
 MOST_TABLE_ROWS = 1000
 

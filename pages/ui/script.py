@@ -6,8 +6,8 @@ Users' text only ever enters a script through `repr`, so it stays a string.
 import re
 from collections.abc import Mapping
 
-from .picker import Selection
-from .uploads import PASTED
+from fitscope.pages.ui.picker import Selection
+from fitscope.pages.ui.uploads import PASTED
 
 
 def arguments(options: Mapping[str, object]) -> str:

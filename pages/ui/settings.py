@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 import streamlit as st
+from fitscope.pages.charts.words import short
 from streamlit.runtime.scriptrunner import get_script_run_ctx
-
-from ..charts.words import short
 
 Number = TypeVar("Number", int, float)
 

@@ -3,13 +3,12 @@
 from pathlib import Path
 
 import streamlit as st
+from fitscope.core.errors import InputError, TooLargeError
+from fitscope.pages.charts.words import series
+from fitscope.pages.live import server
+from fitscope.pages.ui import settings, work
+from fitscope.pages.ui.text import literal
 from streamlit.navigation.page import StreamlitPage
-
-from core.errors import InputError, TooLargeError
-
-from ..charts.words import series
-from . import server, settings, work
-from .text import literal
 
 
 class Waiting(Exception):

@@ -6,19 +6,17 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
+from fitscope.core import datasets
+from fitscope.core.datasets import DATASETS, Dataset
+from fitscope.core.drawing import Drawing, to_link
+from fitscope.core.inputs import Floats
+from fitscope.core.prepare import Prepared
+from fitscope.pages.ui import controls, drawings, settings, uploads
+from fitscope.pages.ui.cache import Memo, digest
+from fitscope.pages.ui.shell import Waiting
+from fitscope.pages.ui.text import literal
+from fitscope.pages.ui.uploads import Upload
 from streamlit.delta_generator import DeltaGenerator
-
-from core import datasets
-from core.datasets import DATASETS, Dataset
-from core.drawing import Drawing, to_link
-from core.inputs import Floats
-from core.prepare import Prepared
-
-from . import controls, drawings, settings, uploads
-from .cache import Memo, digest
-from .shell import Waiting
-from .text import literal
-from .uploads import Upload
 
 LARGEST_GENERATED = 100_000
 LARGEST_SEED = 999_999

@@ -3,13 +3,12 @@
 import math
 from dataclasses import dataclass
 
-from core import svm
-from core.errors import InputError, NotSeparableError, Overlap, SolveError
-
-from ..charts.svm import Steps, Study
-from . import controls, work
-from .controls import Slider
-from .method_page import View
+from fitscope.core import svm
+from fitscope.core.errors import InputError, NotSeparableError, Overlap, SolveError
+from fitscope.pages.charts.scene import Slider
+from fitscope.pages.charts.svm import Steps, Study
+from fitscope.pages.ui import controls, work
+from fitscope.pages.ui.method_page import View
 
 HARD = "∞"
 KERNELS = {"linear": "Linear", "polynomial": "Polynomial", "rbf": "RBF"}

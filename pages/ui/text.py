@@ -7,8 +7,7 @@ from numbers import Integral, Real
 
 import pandas as pd
 import streamlit as st
-
-from ..charts import words
+from fitscope.pages.charts import words
 
 MOST_PLAIN_CELLS = 1500
 _SYNTAX = re.compile(

@@ -4,16 +4,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import streamlit as st
+from fitscope.core import tables
+from fitscope.core.assemble import Assembly, assemble, completes
+from fitscope.core.errors import InputError
+from fitscope.pages.charts.words import series, short
+from fitscope.pages.ui import controls, settings
+from fitscope.pages.ui.cache import digest
+from fitscope.pages.ui.text import literal
 from streamlit.runtime.scriptrunner import get_script_run_ctx
-
-from core import tables
-from core.assemble import Assembly, assemble, completes
-from core.errors import InputError
-
-from ..charts.words import series, short
-from . import controls, settings
-from .cache import digest
-from .text import literal
 
 PASTED = "pasted text"
 CURRENT, EARLIER = "upload", "earlier"

@@ -6,11 +6,10 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 import streamlit as st
+from fitscope.core import progress
+from fitscope.core.errors import TooLargeError
+from fitscope.core.prepare import Prepared
 from streamlit.delta_generator import DeltaGenerator
-
-from core import progress
-from core.errors import TooLargeError
-from core.prepare import Prepared
 
 LONGEST_SECONDS = 60
 SAMPLE_SECONDS = 10

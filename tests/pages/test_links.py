@@ -3,11 +3,11 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
+from fitscope.pages.ui.settings import SCOPE_OF
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core import drawing
-from pages.ui.settings import SCOPE_OF
 from tests.pages.test_uploads import csv, table
 from tests.pages.visitor import Visitor
 

@@ -6,8 +6,8 @@ import random
 import numpy as np
 import pandas as pd
 import pytest
+from fitscope.pages.ui import settings
 
-from pages.ui import settings
 from tests.pages.visitor import Visitor
 
 LONG = os.environ.get("FITSCOPE_PROFILE") == "long"

@@ -1,7 +1,6 @@
 import pytest
-
-from pages.charts import words
-from pages.ui.cache import Cache
+from fitscope.pages.charts import words
+from fitscope.pages.ui.cache import Cache
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,11 @@
 """The matrices of a least-squares classifier, and where its formula comes from."""
 
 import streamlit as st
-
-from core.least_squares import Classifier
-from core.prepare import Prepared
-
-from ...charts import least_squares as chart
-from ...charts import words
-from .. import text
+from fitscope.core.least_squares import Classifier
+from fitscope.core.prepare import Prepared
+from fitscope.pages.charts import least_squares as chart
+from fitscope.pages.charts import words
+from fitscope.pages.ui import text
 
 MOST_ROWS = 100
 

@@ -5,15 +5,13 @@ from collections.abc import Callable, Mapping
 import numpy as np
 import pandas as pd
 import streamlit as st
-
-from core import tables
-from core.inputs import Floats, Labels
-from core.prepare import Prepared
-
-from ...charts import words
-from .. import text, uploads
-from ..cache import digest
-from ..text import literal
+from fitscope.core import tables
+from fitscope.core.inputs import Floats, Labels
+from fitscope.core.prepare import Prepared
+from fitscope.pages.charts import words
+from fitscope.pages.ui import text, uploads
+from fitscope.pages.ui.cache import digest
+from fitscope.pages.ui.text import literal
 
 MOST_TYPED = 30
 # By the model's name: rows in the data's own units, filled, to predictions.

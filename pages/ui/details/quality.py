@@ -4,15 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 import streamlit as st
-
-from core import metrics
-from core.inputs import Floats, Labels
-
-from ...charts import quality, words
-from .. import controls, stage, text
-from ..method_page import View
-from ..payload import pack
-from ..text import literal
+from fitscope.core import metrics
+from fitscope.core.inputs import Floats, Labels
+from fitscope.pages.charts import quality, words
+from fitscope.pages.live import stage
+from fitscope.pages.live.payload import pack
+from fitscope.pages.ui import controls, text
+from fitscope.pages.ui.method_page import View
+from fitscope.pages.ui.text import literal
 
 
 def tab(

@@ -4,16 +4,15 @@ from collections.abc import Sequence
 
 import pandas as pd
 import streamlit as st
-
-from core import least_squares, metrics, polynomial
-
-from ...charts import regression as chart
-from ...charts import words
-from .. import stage, text
-from ..method_page import View
-from ..payload import pack
-from ..text import literal
-from .predictions import Predictors
+from fitscope.core import least_squares, metrics, polynomial
+from fitscope.pages.charts import regression as chart
+from fitscope.pages.charts import words
+from fitscope.pages.live import stage
+from fitscope.pages.live.payload import pack
+from fitscope.pages.ui import text
+from fitscope.pages.ui.details.predictions import Predictors
+from fitscope.pages.ui.method_page import View
+from fitscope.pages.ui.text import literal
 
 
 def equation(view: View, degree: int | None, ridge: float, k: int | None) -> None:

@@ -3,17 +3,15 @@
 import numpy as np
 import pandas as pd
 import streamlit as st
-
-from core import svm
-from core.errors import Overlap
-from core.inputs import Floats, Labels
-from core.prepare import Prepared
-
-from ...charts import words
-from ...charts.svm import hyperplane
-from .. import text
-from ..method_page import View
-from ..text import literal
+from fitscope.core import svm
+from fitscope.core.errors import Overlap
+from fitscope.core.inputs import Floats, Labels
+from fitscope.core.prepare import Prepared
+from fitscope.pages.charts import words
+from fitscope.pages.charts.svm import hyperplane
+from fitscope.pages.ui import text
+from fitscope.pages.ui.method_page import View
+from fitscope.pages.ui.text import literal
 
 MOST_ALPHAS = 300
 

@@ -5,18 +5,16 @@ from typing import Any
 
 import numpy as np
 import streamlit as st
-
-from core.inputs import Floats
-from core.knn import Neighborhood
-from core.plane import rounded
-from core.prepare import Part, Prepared
-
-from ...charts import neighbours, words
-from .. import controls, settings, text
-from ..cache import digest
-from ..method_page import View
-from ..stage import Gesture
-from ..text import literal
+from fitscope.core.inputs import Floats
+from fitscope.core.knn import Neighborhood
+from fitscope.core.plane import rounded
+from fitscope.core.prepare import Part, Prepared
+from fitscope.pages.charts import neighbours, words
+from fitscope.pages.live.stage import Gesture
+from fitscope.pages.ui import controls, settings, text
+from fitscope.pages.ui.cache import digest
+from fitscope.pages.ui.method_page import View
+from fitscope.pages.ui.text import literal
 
 TAB = "why"
 MOST_LISTED = 300

@@ -7,16 +7,14 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import streamlit as st
+from fitscope.core import answers, knn, svm
+from fitscope.core.answers import Verdict
+from fitscope.core.errors import InputError
+from fitscope.core.prepare import Prepared
+from fitscope.core.tables.text import decode
+from fitscope.pages.ui import controls, picker, settings, text, work
+from fitscope.pages.ui.text import literal
 from streamlit.delta_generator import DeltaGenerator
-
-from core import answers, knn, svm
-from core.answers import Verdict
-from core.errors import InputError
-from core.prepare import Prepared
-from core.tables.text import decode
-
-from .. import controls, picker, settings, text, work
-from ..text import literal
 
 SETS = {"train": "Training error", "test": "Test error", "leave_one_out": "Leave-one-out error"}
 SVM_CHECKS = {

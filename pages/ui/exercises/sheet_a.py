@@ -4,22 +4,20 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-
-from core import knn, least_squares, metrics, svm
-from core.curves import Curve, minimisers
-from core.errors import InputError, NotSeparableError
-from core.plane import plane_for
-from core.prepare import Prepared
-
-from ...charts import errors, points, svm_boundary, words
-from ...charts import least_squares as least_squares_chart
-from ...charts.scene import Frame, Panel, Scene, still
-from ...charts.svm import hyperplane, overlap_sentence
-from .. import sources, work
-from ..details import least_squares as least_squares_details
-from ..details.svm import uniqueness
-from ..picker import Selection
-from .worked import Link, Question, Worked
+from fitscope.core import knn, least_squares, metrics, svm
+from fitscope.core.curves import Curve, minimisers
+from fitscope.core.errors import InputError, NotSeparableError
+from fitscope.core.plane import plane_for
+from fitscope.core.prepare import Prepared
+from fitscope.pages.charts import errors, points, svm_boundary, words
+from fitscope.pages.charts import least_squares as least_squares_chart
+from fitscope.pages.charts.scene import Frame, Panel, Scene, still
+from fitscope.pages.charts.svm import hyperplane, overlap_sentence
+from fitscope.pages.ui import sources, work
+from fitscope.pages.ui.details import least_squares as least_squares_details
+from fitscope.pages.ui.details.svm import uniqueness
+from fitscope.pages.ui.exercises.worked import Link, Question, Worked
+from fitscope.pages.ui.picker import Selection
 
 A1_LARGEST_K = 15
 A2_KS = [1, 3, 5, 7]

@@ -4,18 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-
-from core import knn, least_squares, polynomial
-from core.curves import Curve, minimisers
-from core.errors import InputError
-from core.inputs import Floats
-from core.plane import plane_for
-from core.prepare import Prepared
-
-from ...charts import errors, marks, points, style, words
-from ...charts.scene import Frame, Panel, Scene, still
-from ..picker import Selection, described
-from .worked import Link, Question, Worked
+from fitscope.core import knn, least_squares, polynomial
+from fitscope.core.curves import Curve, minimisers
+from fitscope.core.errors import InputError
+from fitscope.core.inputs import Floats
+from fitscope.core.plane import plane_for
+from fitscope.core.prepare import Prepared
+from fitscope.pages.charts import errors, marks, points, style, words
+from fitscope.pages.charts.scene import Frame, Panel, Scene, still
+from fitscope.pages.ui.exercises.worked import Link, Question, Worked
+from fitscope.pages.ui.picker import Selection, described
 
 LARGEST_DEGREE = 10
 LARGEST_K = 20

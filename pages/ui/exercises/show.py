@@ -2,16 +2,15 @@
 
 import pandas as pd
 import streamlit as st
+from fitscope.core import columns
+from fitscope.pages.live import stage
+from fitscope.pages.live.payload import pack
+from fitscope.pages.ui import controls, export, picker, settings, shell, sources, text, uploads
+from fitscope.pages.ui.cache import Memo
+from fitscope.pages.ui.exercises.worked import Link, Question
+from fitscope.pages.ui.picker import Selection
+from fitscope.pages.ui.text import literal
 from streamlit.delta_generator import DeltaGenerator
-
-from core import columns
-
-from .. import controls, export, picker, settings, shell, sources, stage, text, uploads
-from ..cache import Memo
-from ..payload import pack
-from ..picker import Selection
-from ..text import literal
-from .worked import Link, Question
 
 
 def show(name: str, question: Question, notices: DeltaGenerator, tools: DeltaGenerator) -> None:

@@ -4,9 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import pandas as pd
-
-from ...charts.scene import Scene
-from ..picker import Selection
+from fitscope.pages.charts.scene import Scene
+from fitscope.pages.ui.picker import Selection
 
 
 @dataclass(frozen=True)

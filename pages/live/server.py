@@ -12,6 +12,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import streamlit as st
+from fitscope.core.tables import MAX_BYTES
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
@@ -20,8 +21,6 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from threadpoolctl import threadpool_limits
-
-from core.tables import MAX_BYTES
 
 PLOTLY = "plotly.min.js"
 _ABOUT_THE_BYTES = (

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
-
-from ..charts.scene import Scene
-from . import server, text
-from .controls import Slider
-from .payload import Packed, message, pack
+from fitscope.pages.charts.scene import Scene, Slider
+from fitscope.pages.live import server
+from fitscope.pages.live.payload import Packed, message, pack
+from fitscope.pages.ui import text
 
 Place = tuple[float, float]
 

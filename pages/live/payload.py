@@ -8,9 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-
-from ..charts.scene import Frame, Headline, Layer, Panel, Scene
-from .controls import Slider
+from fitscope.pages.charts.scene import Frame, Headline, Layer, Panel, Scene, Slider
 
 
 @dataclass(frozen=True)
