@@ -22,6 +22,10 @@ class SolveError(InputError):
     """A solve ran out of time or failed its checks, so there is no answer to show."""
 
 
+class TimeLimitError(SolveError):
+    """A solve ran out of time. Another try may succeed, so this must never be kept as a result."""
+
+
 @dataclass(frozen=True)
 class Overlap:
     """A point in both classes' convex hulls: each class's `rows`, mixed by its `weights`, give it."""

@@ -76,7 +76,6 @@ def _solve(problem: Any, deadline: Deadline) -> None:
 
     # These are the steps of Problem.solve, less its warning about accuracy: the KKT check judges that.
     options = {
-        "time_limit": deadline.remaining(),
         "tol_gap_abs": 1e-10,
         "tol_gap_rel": 1e-10,
         "tol_feas": 1e-10,

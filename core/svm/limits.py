@@ -5,7 +5,7 @@ from numbers import Real
 
 import numpy as np
 
-from ..errors import InputError, SolveError, TooLargeError
+from ..errors import InputError, TimeLimitError, TooLargeError
 from ..inputs import Floats
 from .kernels import Kernel, is_linear
 
@@ -17,16 +17,16 @@ MAX_MAGNITUDE = 1e50
 
 
 class Deadline:
-    """The end of one call's time."""
+    """The end of one call's time, counted in its own thread's CPU seconds so other work costs it none."""
 
     def __init__(self) -> None:
-        self._end = time.monotonic() + MAX_SECONDS
+        self._end = time.thread_time() + MAX_SECONDS
 
     def remaining(self) -> float:
-        """Seconds left; a `SolveError` once there are none."""
-        seconds = self._end - time.monotonic()
+        """Seconds left; a `TimeLimitError` once there are none."""
+        seconds = self._end - time.thread_time()
         if seconds <= 0:
-            raise SolveError(
+            raise TimeLimitError(
                 f"The SVM was not solved within {MAX_SECONDS:g} seconds. Try fewer rows, "
                 "a smaller C or gamma, or standardised features."
             )

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import progress
-from ..errors import InputError, NotSeparableError, SolveError
+from ..errors import InputError, NotSeparableError, SolveError, TimeLimitError
 from ..inputs import Floats, Ints, Labels, as_labels, as_matrix, encode_classes
 from .kernels import Kernel
 from .limits import MAX_CLASSES, Deadline, check_setting
@@ -78,6 +78,7 @@ def sweep(x: ArrayLike, y: ArrayLike, settings: Sequence[Setting]) -> list[Machi
     """`fit` for each (C, kernel), each starting from the last, within the time limit of one call.
 
     A setting with no answer gives a `SolveError` in its place, also where a hard margin is impossible.
+    Running out of time says nothing about a setting, so it raises `TimeLimitError`.
     """
     results = _solve_all(x, y, settings)
     return [item if isinstance(item, Machine | SolveError) else SolveError(str(item)) for item in results]
@@ -109,6 +110,8 @@ def _solve_all(x: ArrayLike, y: ArrayLike, settings: Sequence[Setting]) -> list[
             except NotSeparableError as error:
                 which = f"{classes[i]} against {classes[j]}: " if len(keys) > 1 else ""
                 results[place] = NotSeparableError(f"{which}{error}", error.overlap)
+            except TimeLimitError:
+                raise
             except SolveError as error:
                 results[place] = error
     return results

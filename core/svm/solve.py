@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..errors import SolveError
+from ..errors import SolveError, TimeLimitError
 from . import cvxpy_programs
 from .kernel_solver import KernelSolver
 from .kernels import Kernel, is_linear, monomial_count
@@ -58,8 +58,8 @@ class Series:
             self.solver = self._solver_for(kernel)
         try:
             self.last = self.solver.solve(c, self.deadline)
-        except SolveError:
-            if self.last is None:
+        except SolveError as error:
+            if self.last is None or isinstance(error, TimeLimitError):
                 raise
             self.solver = self.last = None  # a start from a distant setting can be worse than none
             return self.solve(c, kernel)

@@ -9,7 +9,7 @@ from sklearn.datasets import make_moons
 from sklearn.svm import SVC
 
 from core import svm
-from core.errors import InputError, SolveError, TooLargeError
+from core.errors import InputError, TimeLimitError, TooLargeError
 from core.svm import limits
 
 RBF, CUBIC = svm.Kernel("rbf"), svm.Kernel("polynomial")
@@ -59,9 +59,10 @@ def test_identical_rows_predict_the_commoner_class(kernel):
 
 def test_running_out_of_time_gives_a_message(monkeypatch):
     monkeypatch.setattr(limits, "MAX_SECONDS", 0)
-    with pytest.raises(SolveError, match="not solved within"):
+    with pytest.raises(TimeLimitError, match="not solved within"):
         svm.solve_dual([0, 1], [0, 1])
-    assert all(isinstance(result, SolveError) for result in svm.sweep([0, 1], [0, 1], [(1, RBF)] * 2))
+    with pytest.raises(TimeLimitError, match="not solved within"):
+        svm.sweep([0, 1], [0, 1], [(1, RBF)] * 2)
 
 
 def test_a_kernel_takes_its_most_rows_in_little_memory_and_refuses_more():
