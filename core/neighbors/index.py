@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 from scipy.spatial import cKDTree
 
+from ..duplicates import distinct_rows, row_hashes
 from ..inputs import Bools, Floats, Ints
-from . import costs, duplicates, ties
+from . import costs, ties
 from .finders import ROUGHNESS, Candidates, Exhaustive, Finder, Line, Tiles, Tree
 from .scan import Scan
 from .sketch import EDGE, Sketch
@@ -25,7 +26,7 @@ class Index:
     def __init__(self, space: Space, k: int) -> None:
         self.space, self.k = space, k
         # Only the first k copies of a point can ever be neighbours.
-        self.rows, copies = duplicates.first_copies(space.train, k)
+        self.rows, copies = _first_copies(space.train.T, k)
         self.count = k + math.ceil(copies)
         self.sketch = Sketch(space, self.rows)
 
@@ -38,7 +39,7 @@ class Index:
         if features == 1:
             self.finder, self.order = Line(train), query[0].argsort()
         elif features > 3 and by_scan < by_tree:
-            self.finder, self.order = Scan(train, space.power, self.count), duplicates.hashes(query).argsort()
+            self.finder, self.order = Scan(train, space.power, self.count), row_hashes(query.T).argsort()
         else:
             tree = Tree(train, space.power)
             self.thorough = tree
@@ -124,6 +125,18 @@ class Index:
 
     def _row_numbers(self, found: Ints) -> Ints:
         return found if len(self.rows) == self.space.train.shape[1] else self.rows.take(found)
+
+
+def _first_copies(x: Floats, limit: int) -> tuple[Ints, float]:
+    """The first `limit` copies of every row, in order, and how many copies the average one of them has."""
+    _, inverse = distinct_rows(x)
+    rows, copies = np.arange(len(x)), np.bincount(inverse)
+    kept = np.minimum(copies, limit)
+    if copies.max() > limit:
+        grouped = np.sort(inverse * len(x) + rows) % len(x)
+        copy_number = rows - (copies.cumsum() - copies).repeat(copies)
+        rows = np.sort(grouped[copy_number < limit])
+    return rows, float(kept @ kept / kept.sum())
 
 
 def _batches(items: Ints, size: int) -> Iterator[Ints]:

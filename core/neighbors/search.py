@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .. import progress
+from ..duplicates import distinct_rows
 from ..errors import InputError
 from ..inputs import Floats, Ints, as_count, as_matrix
-from . import duplicates
 from .index import Index
 from .space import Ruler, Space
 
@@ -104,12 +104,10 @@ class Search:
         return [np.hstack(parts.pop(0)).take(place, axis=1) for _ in range(len(parts))]
 
     def _block(self, queries: Ints, values: Array, measured: bool) -> Block:
-        if (copies := duplicates.distinct(self.index.space.query.take(queries, axis=1))) is None:
-            rows, distances, slack = self.index.neighbors(queries, measured=measured)
-        else:
-            originals, place = copies
-            rows, distances, slack = self.index.neighbors(queries[originals], measured=measured)
-            rows, distances, slack = rows[place], distances[place], slack[place]
+        first, inverse = distinct_rows(self.index.space.query.take(queries, axis=1).T)
+        rows, distances, slack = self.index.neighbors(queries[first], measured=measured)
+        if len(first) < len(queries):
+            rows, distances, slack = rows[inverse], distances[inverse], slack[inverse]
         own_place = (rows == queries[:, None]).argmax(axis=1)
         own_place[rows[np.arange(len(rows)), own_place] != queries] = self.index.k
         by_place = (np.ascontiguousarray(field.T) for field in (values.take(rows), distances, slack))
