@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from .. import least_squares, monomials
+from .. import least_squares
 from ..errors import SolveError
 from ..inputs import Labels
+from ..least_squares import monomials
 from .method import Job, Method, Outcomes
 
 # Selection fits a dozen times over, so it stops short of the largest bases.

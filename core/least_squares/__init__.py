@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import metrics, monomials, progress
-from .curves import Curve
-from .errors import InputError, SolveError
-from .factorisation import TargetUnits, overflow_as_inf
-from .inputs import (
+from .. import metrics, progress
+from ..curves import Curve
+from ..equations import Rounded
+from ..errors import InputError, SolveError
+from ..factorisation import TargetUnits, overflow_as_inf
+from ..inputs import (
     Floats,
     Ints,
     Labels,
@@ -21,6 +22,7 @@ from .inputs import (
     as_vector,
     encode_classes,
 )
+from . import equation, monomials
 from .linear_system import Solution, System
 
 MAX_DEGREE = 10
@@ -40,10 +42,17 @@ class Regression:
     rank: int
     _solution: Solution = field(repr=False)
     _units: TargetUnits = field(repr=False)
+    _y_range: Floats = field(repr=False)
 
     @np.errstate(all="ignore")
     def predict(self, x: ArrayLike) -> Floats:
         return self._units.restore(self._solution.predict(as_matrix(x, features=len(self.w)))[:, 0])
+
+    @np.errstate(all="ignore")
+    def equation(self, x_train: ArrayLike) -> Rounded:
+        """b and then w as they should be printed, to give the fit over the range of `x_train`."""
+        x = as_matrix(x_train, "x_train", features=len(self.w))
+        return equation.of(self._solution, self._units, x, self.predict(x), self._y_range, fewest_digits=4)
 
 
 @dataclass(frozen=True)
@@ -87,6 +96,14 @@ class Classifier:
                 f"There must be one name per feature ({terms.features}), but there are {len(feature_names)}."
             )
         return terms.names(feature_names)
+
+    @np.errstate(all="ignore")
+    def equation(self, x_train: ArrayLike) -> Rounded:
+        """W~ as it should be printed, to give the scores over the range of `x_train`."""
+        ends = np.array([0.0, 1.0])
+        return equation.of(
+            self._solution, TargetUnits(0, 1), self._rows(x_train), ends, ends, fewest_digits=6
+        )
 
     def _rows(self, x: ArrayLike) -> Floats:
         return as_matrix(x, features=self._solution.basis.monomials.features)
@@ -202,7 +219,8 @@ def _fit_regression(system: System, units: TargetUnits) -> Regression:
         _require_digits(system, 1)
     w = solution.weights[1:, 0] / 2 * units.scale / solution.basis.scale
     b = units.restore(solution.predict(np.zeros((1, len(w))))[0])[0]
-    return Regression(w + 0.0, float(b), solution.rank, solution, units)
+    y = units.restore(system.targets(slice(None)))
+    return Regression(w + 0.0, float(b), solution.rank, solution, units, np.array([y.min(), y.max()]))
 
 
 def _classification_system(

@@ -9,9 +9,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from . import monomials, progress
-from .factorisation import SMALLEST_SLACK, overflow_as_inf, row_blocks, triangularise
-from .inputs import Floats, Ints
+from .. import progress
+from ..factorisation import SMALLEST_SLACK, overflow_as_inf, row_blocks, triangularise
+from ..inputs import Floats, Ints
+from . import monomials
 
 # Singular values under this share of the largest count as zero, once every column has length 1.
 RANK_TOLERANCE = 1e-12

@@ -2,12 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from decimal import Decimal
 
 import numpy as np
 from scipy.linalg.blas import dscal, idamax
 
-from .factorisation import power_of_two_below
-from .inputs import Floats
+from ..equations import Decimals, decimals
+from ..factorisation import power_of_two_below
+from ..inputs import Floats
 
 _SMALLEST_DIVISOR = 1e-308  # its reciprocal must be finite
 
@@ -43,6 +45,16 @@ class NewtonBasis:
             coefficients = np.convolve(coefficients, [1.0, -self.nodes[j]]) / self.divisors[j]
             coefficients[-1] += weights[j]
         return np.ldexp(coefficients, -round(math.log2(self.unit)) * np.arange(self.degree, -1, -1))
+
+    def in_powers(self, centre: Decimal, scale: Decimal) -> Decimals:
+        """(degree + 1, degree + 1): column j holds w_j in powers of (x - centre) / scale, lowest first."""
+        unit = Decimal(self.unit)
+        matrix = np.full((self.degree + 1,) * 2, Decimal(0))
+        matrix[0, 0] = Decimal(1)
+        for j, (node, divisor) in enumerate(zip(decimals(self.nodes), decimals(self.divisors), strict=True)):
+            factor = [(centre / unit - node) / divisor, scale / unit / divisor]
+            matrix[: j + 2, j + 1] = np.convolve(matrix[: j + 1, j], factor)
+        return matrix
 
 
 def leja(x: Floats, training: int, max_degree: int) -> tuple[NewtonBasis, Floats]:

@@ -10,7 +10,8 @@ from math import comb
 import numpy as np
 from scipy import sparse
 
-from .inputs import Floats, Ints
+from ..equations import Decimals
+from ..inputs import Floats, Ints
 
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -35,8 +36,8 @@ class Monomials:
 
     def at(self, x: Floats) -> Floats:
         """(rows, terms)."""
-        values = np.empty((len(self.terms), len(x)))
-        values[0] = 1.0
+        values = np.empty((len(self.terms), len(x)), dtype=x.dtype)
+        values[0] = 1
         values[1 : self.features + 1] = x.T
         for degree in range(2, self.degree + 1):
             level = slice(count(self.features, degree - 1), count(self.features, degree))
@@ -50,6 +51,13 @@ class Monomials:
         part, whole, rest, multiplicity = self._splits
         entries = multiplicity * self.at(offset[None])[0, rest]
         return sparse.csr_array((entries, (part, whole)), shape=(len(self.terms),) * 2)
+
+    def shifted(self, weights: Decimals, offset: Decimals) -> Decimals:
+        """`shift(offset) @ weights` for decimals, which sparse matrices cannot hold."""
+        part, whole, rest, multiplicity = self._splits
+        result = np.zeros_like(weights)
+        np.add.at(result, part, (multiplicity * self.at(offset[None])[0, rest])[:, None] * weights[whole])
+        return result
 
     def names(self, feature_names: Sequence[str]) -> list[str]:
         def power(feature: int, exponent: int) -> str:

@@ -7,23 +7,26 @@ degree above d - 1 gives the fit of degree d - 1: the lowest-degree polynomial w
 
 import math
 from dataclasses import dataclass, field
+from decimal import Decimal
 from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import blas, lapack
 
-from . import newton_basis, progress
-from .curves import Curve
-from .errors import InputError
-from .factorisation import (
+from .. import progress
+from ..curves import Curve
+from ..equations import Rounded, decimals
+from ..errors import InputError
+from ..factorisation import (
     SMALLEST_SLACK,
     TargetUnits,
     overflow_as_inf,
     row_blocks,
     triangularise,
 )
-from .inputs import Floats, as_count, as_test_rows, as_vector
+from ..inputs import Floats, as_count, as_test_rows, as_vector
+from . import equation, newton_basis
 
 MAX_DEGREE = 30
 SMALLEST_RIDGE = 1e-12
@@ -64,6 +67,7 @@ class Polynomial:
     degree: int
     determined_degree: int
     _path: _Path = field(repr=False)
+    _y_range: Floats = field(repr=False)
 
     @np.errstate(all="ignore")
     def predict(self, x: ArrayLike) -> Floats:
@@ -72,6 +76,14 @@ class Polynomial:
         for rows in row_blocks(len(query), self.determined_degree + 1):
             predictions[rows] = self._path.combine(self._path.basis.at(query[rows]))[-1]
         return overflow_as_inf(self._path.units.restore(predictions))
+
+    @np.errstate(all="ignore")
+    def equation(self, x_train: ArrayLike) -> Rounded:
+        """The coefficients to print, lowest power first, which give the fit over the range of `x_train`."""
+        x, path = as_vector(x_train, "x_train"), self._path
+        weights = decimals(path.weights[-1]) * Decimal(path.units.scale)
+        weights[0] += Decimal(path.units.centre * path.units.scale)
+        return equation.of(path.basis, weights, path.whitener.T, x, self.predict(x), self._y_range)
 
 
 @np.errstate(all="ignore")
@@ -89,7 +101,7 @@ def fit(x: ArrayLike, y: ArrayLike, degree: int, *, ridge: float = 0.0) -> Polyn
         weights += (path.whitener.T @ (path.whitener @ gradient)) * (path.weights[-1] != 0)
     powers = overflow_as_inf((path.basis.powers(weights) * path.units.scale).astype(float))
     coefficients = np.concatenate([np.zeros(degree - path.basis.degree), powers + 0.0])
-    return Polynomial(coefficients, degree, path.basis.degree, path)
+    return Polynomial(coefficients, degree, path.basis.degree, path, np.array([y.min(), y.max()]))
 
 
 @np.errstate(all="ignore")

@@ -1,0 +1,41 @@
+"""The two ways to print weights: on the features themselves or, where those terms cancel, on centred ones."""
+
+from decimal import Decimal, localcontext
+
+import numpy as np
+
+from ..equations import PRECISE, Decimals, Form, Rounded, decimals, round_centre, rounded, spread_and_noise
+from ..factorisation import TargetUnits
+from ..inputs import Floats
+from .linear_system import Solution
+
+
+def of(
+    solution: Solution, units: TargetUnits, x: Floats, fitted: Floats, y_range: Floats, *, fewest_digits: int
+) -> Rounded:
+    """The weights to print for a `solution` whose values on the training rows x span those of `fitted`."""
+    basis, terms = solution.basis, solution.basis.monomials
+    with localcontext(PRECISE):
+        # How much a change in the targets is magnified in each weight.
+        sensitivity = 1 + np.sqrt(len(x)) * np.linalg.norm(solution.whitener, axis=1)
+        spread, noise = spread_and_noise(fitted, y_range, x, 32 * np.finfo(float).eps * sensitivity.max())
+        weights = decimals(solution.weights)
+        weights[0] += Decimal(units.centre)
+        weights *= Decimal(units.scale)
+        centre, scale = 2 * decimals(basis.centre), 2 * decimals(basis.scale)
+        term_units = terms.at(scale[None]).T
+        low, high = x.min(axis=0), x.max(axis=0)
+
+        def about(origin: Decimals) -> tuple[Decimals, Decimals, Decimals]:
+            offset = (origin - centre) / scale
+            largest = abs(decimals([low, high]) - origin).max(axis=0)
+            return (
+                terms.shifted(weights, offset) / term_units,
+                terms.at(largest[None])[0] * Decimal(1),
+                (terms.shifted(noise * decimals(sensitivity[:, None]), abs(offset)) / term_units)[:, 0],
+            )
+
+        # A feature whose range holds 0 is as good as centred already.
+        centres = [Decimal(0) if a <= 0 <= b else round_centre(a, b) for a, b in zip(low, high, strict=True)]
+        forms = Form("plain", *about(0 * centre)), Form("centred", *about(np.array(centres)), centres)
+        return rounded(forms, spread, noise, fewest_digits)
