@@ -10,6 +10,12 @@ class InputError(ValueError):
     """The input breaks a rule. The message gives the rule and the actual numbers."""
 
 
+class ReadError(InputError):
+    """A file cannot be read as a table. If it is a workbook that opened, `sheets` has its sheets' names."""
+
+    sheets: tuple[str, ...] = ()
+
+
 class TooLargeError(InputError):
     """The job is past a limit on rows; a sample of `max_rows` rows would be accepted."""
 

@@ -1,8 +1,9 @@
 """Read the tables that people bring, and write tables that spreadsheets open."""
 
+from .encodings import ENCODINGS, decode
 from .limits import MAX_BYTES, MAX_FEATURES, MAX_ROWS
 from .read import read_table
-from .table import ENCODINGS, ROW_NAMES, SEPARATORS, Dialect, Table
+from .table import ROW_NAMES, SEPARATORS, Dialect, Table
 from .write import to_csv
 
 __all__ = [
@@ -14,6 +15,7 @@ __all__ = [
     "SEPARATORS",
     "Dialect",
     "Table",
+    "decode",
     "read_table",
     "to_csv",
 ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
-from ..errors import InputError
+from ..errors import ReadError
 from .grid import Grid, Indices, Mask, flags, matches, offsets
 from .head import HEAD_CELLS, NUMBER, WORD, Head, Row
 from .limits import check_cells, check_shape
@@ -51,7 +51,7 @@ def find_body(grid: Grid, head: Head, names: list[str] | None, separator: str | 
         rows = drop(_repeats(grid, head.rows[0], rows), "a repeat of the header", head.extent == 1)
     rows = drop(_footer(grid, head, rows), "a total or a remark below the table", True)
     if not len(rows):
-        raise InputError(
+        raise ReadError(
             "The table has column names but no rows of data. If they are data, turn the header option off."
         )
     allowed = max(head.width, head.rows[0].width if names is not None else 0)
@@ -198,7 +198,7 @@ def _garbled(grid: Grid, rows: Indices, width: int, separator: str | None, notes
         row = rows[places[0]]
         fault = f"has {count(grid.extents[row], 'value')}, where the table has {count(width, 'column')}"
         if 20 * len(places) > len(rows):
-            raise InputError(
+            raise ReadError(
                 f"Line {grid.lines[row] + 1:,} {fault}. Check the separator and the rows to skip, "
                 "and put quotes around any value that holds the separator."
             )

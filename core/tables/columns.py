@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from . import numerals
 from .grid import Mask, characters, flags, matches, offsets
 from .notes import Notes, count, show
-from .write import GUARDED
+from .write import unguard
 
 # Among text, "None", "-" and "Na" are likelier to be answers than gaps.
 MISSING_TEXT = ("?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "\\N")
@@ -23,9 +23,13 @@ NOT_A_WORD = re.compile(f"{MISSING_NUMBER}|{INFINITY}|{SHEET_ERROR}")
 FEW_VALUES = 10
 
 
-def read_column(name: str, cells: pa.StringArray, mark: str, notes: Notes) -> NDArray[np.float64] | pd.Series:
-    """Float64 values if the cells are numbers, but for a few; else text."""
-    if _plainly_text(cells):
+def read_column(
+    name: str, cells: pa.StringArray, mark: str, like: pd.Series | None, notes: Notes
+) -> NDArray[np.float64] | pd.Series:
+    """Float64 values if nearly all the cells are numbers, else text. `like`: its training values."""
+    if like is not None and like.dtype == "str":
+        return _labels(name, cells, notes, like)
+    if like is None and _plainly_text(cells):
         return _labels(name, cells, notes)
     numbers = numerals.parse(cells, mark)
     good = np.isfinite(numbers.values)
@@ -38,9 +42,11 @@ def read_column(name: str, cells: pa.StringArray, mark: str, notes: Notes) -> ND
     missing = matches(others, MISSING_NUMBER)
     failed = np.isinf(numbers.values[unread]) | matches(others, f"{INFINITY}|{SHEET_ERROR}")
     words = others.filter(~missing & ~failed)
-    if not found and (len(words) or not flags(pc.is_in(others, pa.array(MISSING_TEXT)))[missing].all()):
+    expected = like is not None and found >= len(words)
+    only_gaps = not len(words) and flags(pc.is_in(others, pa.array(MISSING_TEXT)))[missing].all()
+    if not (found or expected or only_gaps):
         return _labels(name, cells, notes)
-    if len(words) and not _are_slips(words, numbers.values[good]):
+    if len(words) and not expected and not _are_slips(words, numbers.values[good]):
         if found >= len(words) or numbers.mixed_units:
             notes.tell(
                 f"Column {show(name)} is read as text: {len(words):,} of its {found + len(words):,} values "
@@ -99,23 +105,27 @@ def _tell_missing(name: str, markers: pa.StringArray, notes: Notes) -> None:
         )
 
 
-def _labels(name: str, cells: pa.StringArray, notes: Notes) -> pd.Series:
+def _labels(name: str, cells: pa.StringArray, notes: Notes, like: pd.Series | None = None) -> pd.Series:
     encoded = pc.dictionary_encode(cells)
     labels = encoded.dictionary
     missing = flags(pc.is_in(labels, pa.array(MISSING_TEXT)))
     if missing.any():
-        if (~missing).sum() > 1 and matches(labels, "[A-Z]{2}")[~missing].all():
+        if like is not None:
+            na_is_label = bool((like == "NA").any())
+        else:
+            na_is_label = bool((~missing).sum() > 1 and matches(labels, "[A-Z]{2}")[~missing].all())
+        if na_is_label:
             missing &= ~matches(labels, "NA")  # North America or Namibia, among codes like it
         _tell_missing(name, cells.filter(pa.array(missing).take(encoded.indices)), notes)
-    labels = _one_spelling(name, unguard(labels), encoded.indices, missing, notes)
+    labels = composed(unguard(labels))
+    if like is None and len(labels):
+        labels = _one_spelling(name, labels, encoded.indices, missing, notes)
     return pd.Series(pc.if_else(missing, None, labels).take(encoded.indices), dtype="str")
 
 
-def unguard(labels: pa.StringArray) -> pa.StringArray:
-    """Text without the apostrophe that kept it from being a formula, and with accents in composed form."""
+def composed(labels: pa.StringArray) -> pa.StringArray:
+    """The text with each accented letter as one character, as most systems but macOS write it."""
     content = characters(labels)
-    if b"'" in content:
-        labels = pc.replace_substring_regex(labels, f"^'({GUARDED})", r"\1")
     if not content.isascii() and not unicodedata.is_normalized("NFC", content.decode()):
         labels = pa.array([unicodedata.normalize("NFC", label) for label in labels.to_pylist()])
     return labels

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from ..errors import InputError
+from ..errors import ReadError
 from .grid import characters, matches
 from .notes import Notes, show
 from .numerals import NUMBER, PROBE
+from .table import Dialect
 
 PROOF = re.compile(r"-?(?:\d+([.,])(?:\d\d?|\d{4,})|0([.,])\d+)", re.ASCII)  # no grouping looks like this
 WORDS = {".": "point", ",": "comma"}
@@ -52,13 +53,18 @@ def _weigh(cells: pa.StringArray) -> Evidence:
     return Evidence(mark, doubtful)
 
 
-def choose_marks(found: Mapping[str, Evidence], separator: str | None, notes: Notes) -> dict[str, str]:
-    """Each column's decimal mark: the one it proves, else the one that the other columns prove."""
+def choose_marks(
+    found: Mapping[str, Evidence], separator: str | None, like: Dialect | None, notes: Notes
+) -> dict[str, str]:
+    """Each column's decimal mark: the one it proves, else the one the other columns prove, else `like`'s."""
     proved = {item.mark for item in found.values() if item.mark}
     if len(proved) == 2:
         name = next(name for name, item in found.items() if item.mark == ",")
         notes.warn(f"Some columns have decimal points, but {show(name)} is read with decimal commas.")
-    marks = {name: item.mark or ("," if proved == {","} else ".") for name, item in found.items()}
+    same_source = like is not None and like.separator == separator
+    inherited = like.decimal if like and (same_source or separator != "comma") else None
+    default = next(iter(proved)) if len(proved) == 1 else inherited or "."
+    marks = {name: item.mark or default for name, item in found.items()}
     usual = "," if separator == "semicolon" else "."
     guesses = []
     for name, item in found.items():
@@ -66,13 +72,13 @@ def choose_marks(found: Mapping[str, Evidence], separator: str | None, notes: No
             continue
         sign = "," if "," in item.doubtful else "."
         subject = f"The {WORDS[sign]} in {show(item.doubtful)}" + (name and f" in column {show(name)}")
-        settled = bool(item.mark) or len(proved) == 1
-        if not settled and "," in (sign, usual):
-            raise InputError(
+        settled = bool(item.mark) or len(proved) == 1 or (same_source and bool(inherited))
+        if not (settled or inherited) and separator != "comma" and "," in (sign, usual):
+            raise ReadError(
                 f"{subject} could mark decimals or thousands, and the rest of the table does not settle it. "
                 "Choose the decimal mark."
             )
-        if (sign == usual != marks[name]) or (not settled and separator != "comma"):
+        if (sign == usual != marks[name]) or (not settled and (separator, sign) != ("comma", ".")):
             role = "decimals" if sign == marks[name] else "thousands"
             guesses.append(f"{subject} is read as marking {role}. If that is wrong, choose the decimal mark.")
     if guesses:

@@ -2,7 +2,7 @@
 
 import re
 
-from ..errors import InputError
+from ..errors import ReadError
 
 ZIP = b"PK\x03\x04"
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
@@ -43,8 +43,8 @@ def is_workbook(content: bytes) -> bool:
     return content.startswith((ZIP, COMPOUND_FILE))
 
 
-def refusal(name: str, way_out: str = CONVERT) -> InputError:
-    return InputError(f"This file is {name}, which cannot be read as a table. {way_out}")
+def refusal(name: str, way_out: str = CONVERT) -> ReadError:
+    return ReadError(f"This file is {name}, which cannot be read as a table. {way_out}")
 
 
 def refuse_other_binary(content: bytes) -> None:

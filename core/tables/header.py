@@ -4,14 +4,18 @@ import re
 from itertools import pairwise
 
 from .head import EMPTY, NUMBER, WHOLE, WORD, Head, Row
+from .like import is_header_like
 from .notes import Notes, show
+from .table import Table
 
 YEAR = re.compile(r"(19|20)\d\d")
 
 
-def has_header(head: Head, notes: Notes) -> bool:
-    """A guess comes with a warning."""
+def has_header(head: Head, like: Table | None, notes: Notes) -> bool:
+    """Whether the first row holds names. A guess comes with a warning."""
     verdict, sure = _judge_first_row(head)
+    if like:
+        verdict, sure = is_header_like(like, head.rows[0], verdict, sure and len(head.rows) > 1)
     reading, other = ("column names", "data") if verdict else ("data", "column names")
     sentence = f"The first row, {show(', '.join(head.rows[0].cells))}, is read as {reading}."
     notes.tell(sentence if sure else f"{sentence} If it is {other}, set the header option.", warning=not sure)

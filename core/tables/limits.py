@@ -1,6 +1,6 @@
 """How large a table may be."""
 
-from ..errors import InputError
+from ..errors import ReadError
 
 MAX_BYTES = 50 * 2**20
 MAX_ROWS = 1_000_000
@@ -12,23 +12,21 @@ MAX_CELLS = MAX_BYTES  # each cell of a complete row takes a byte or more
 
 def check_bytes(size: int, what: str = "The file") -> None:
     if size > MAX_BYTES:
-        raise InputError(
+        raise ReadError(
             f"{what} is larger than the limit of {MAX_BYTES >> 20} MB. Keep fewer rows or columns."
         )
 
 
 def check_lines(lines: int) -> None:
     if lines > MAX_LINES:
-        raise InputError(
-            f"The file has {lines:,} lines, and the limit is {MAX_ROWS:,} rows. Keep fewer rows."
-        )
+        raise ReadError(f"The file has {lines:,} lines, and the limit is {MAX_ROWS:,} rows. Keep fewer rows.")
 
 
 def check_shape(rows: int, columns: int) -> None:
     if rows > MAX_ROWS:
-        raise InputError(f"The table has {rows:,} rows, and the limit is {MAX_ROWS:,}. Keep fewer rows.")
+        raise ReadError(f"The table has {rows:,} rows, and the limit is {MAX_ROWS:,}. Keep fewer rows.")
     if columns > MAX_COLUMNS:
-        raise InputError(
+        raise ReadError(
             f"The table has {columns:,} columns or more, and the limit is {MAX_FEATURES} features, "
             "a target and an id. Keep fewer columns."
         )
@@ -37,7 +35,7 @@ def check_shape(rows: int, columns: int) -> None:
 def check_cells(rows: int, columns: int) -> None:
     """Short rows are filled up with missing values, so a small file can stand for a huge table."""
     if rows * columns > MAX_CELLS:
-        raise InputError(
+        raise ReadError(
             f"The table has {rows:,} rows of {columns:,} cells, and the limit is {MAX_CELLS:,} cells. "
             "Keep fewer rows or columns."
         )

@@ -4,11 +4,12 @@ import re
 
 import pyarrow as pa
 
-from ..errors import InputError
-from .columns import unguard
+from ..errors import ReadError
+from .columns import composed
 from .head import NUMBER, WHOLE, Head, Row
 from .notes import Notes, count, show
 from .table import ROW_NAMES
+from .write import unguard
 
 
 def header_cells(head: Head, notes: Notes) -> list[str]:
@@ -23,7 +24,7 @@ def header_cells(head: Head, notes: Notes) -> list[str]:
             warning=not all(first.quoted),
         )
         return ["", *names]
-    raise InputError(
+    raise ReadError(
         f"The header on line {first.line + 1:,} has {count(first.width, 'name')}, but the rows have "
         f"{head.extent:,} values. Check the separator, or raise the rows to skip if that line is a title."
     )
@@ -32,7 +33,7 @@ def header_cells(head: Head, notes: Notes) -> list[str]:
 def unique_names(names: dict[int, str], header: bool, notes: Notes) -> list[str]:
     """A different name for each kept column, from its place in the file and its header cell."""
     left = min(names)
-    written = unguard(pa.array([" ".join(name.split()) for name in names.values()])).to_pylist()
+    written = composed(unguard(pa.array([" ".join(name.split()) for name in names.values()]))).to_pylist()
     taken, result = set(written), []
     for place, name in zip(names, written, strict=True):
         if header and place == left and len(names) > 1 and name in ("", "Unnamed: 0"):

@@ -11,21 +11,22 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .. import progress
-from ..errors import InputError
-from . import formats, text
+from ..errors import ReadError
+from . import encodings, formats, text
 from .body import find_body
 from .columns import read_column
-from .decimal_mark import choose_marks, evidence
+from .decimal_mark import Evidence, choose_marks, evidence
 from .grid import Grid, Mapper
 from .head import Head, head_of
 from .header import has_header
+from .like import matching_columns
 from .limits import MAX_BYTES, check_bytes, check_shape
 from .names import header_cells, unique_names
 from .notes import Notes, count
 from .separator import choose_separator, delimiter_for
 from .split import split
 from .start import find_start
-from .table import ENCODINGS, SEPARATORS, Dialect, Table
+from .table import SEPARATORS, Dialect, Table
 from .workbook import read_sheet
 
 THREADS = 2
@@ -35,6 +36,7 @@ THREADED_BYTES = 2**20
 def read_table(
     data: bytes | str | Path,
     *,
+    like: Table | None = None,
     separator: str | None = None,
     decimal: str | None = None,
     header: bool | None = None,
@@ -45,25 +47,43 @@ def read_table(
     """Read delimited text or a workbook, from its bytes or its path. An option left as None is inferred.
 
     `skip_rows` counts the lines above the header, or above the first row of data if there is no header.
+    `like` is the training table, when this file holds more rows of it. It settles what the file cannot, and
+    says which columns are text.
     """
     dialect = Dialect(separator, decimal, header, skip_rows, encoding, sheet)
     _check_options(dialect)
     content = _content(data)
     notes = Notes()
     sheets: tuple[str, ...] = ()
+    encoding_is_guess = False
     with ThreadPoolExecutor(THREADS) as pool:
         each = pool.map if len(content) > THREADED_BYTES else map
         if formats.is_workbook(content):
-            grid, dialect, sheets = _workbook_grid(content, dialect, notes)
+            grid, dialect, sheets = _workbook_grid(content, dialect, like, notes)
         else:
-            grid, dialect = _text_grid(content, dialect, each, notes)
+            formats.refuse_other_binary(content)
+            if encoding is None:
+                encoding, encoding_is_guess = _encoding(content, like, notes)
+            grid, dialect = _text_grid(content, encoding, dialect, each, notes)
         head = _head(grid, dialect.skip_rows)
         if header is None:
-            dialect = replace(dialect, header=has_header(head, notes))
+            dialect = replace(dialect, header=has_header(head, like, notes))
         columns = _named_columns(grid, head, dialect, each, notes)
         del grid
-        frame, decimal = _frame(columns, dialect, each, notes)
-    return Table(frame, *notes.sentences(), replace(dialect, decimal=decimal), sheets)
+        frame, decimal = _frame(columns, dialect, like, each, notes)
+    dialect = replace(dialect, decimal=decimal)
+    return Table(frame, *notes.sentences(), dialect, sheets, encoding_is_guess, tuple(columns.values()))
+
+
+def _encoding(content: bytes, like: Table | None, notes: Notes) -> tuple[str, bool]:
+    """The encoding, and whether it is a guess."""
+    encoding = encodings.detect_like(content, like.dialect.encoding if like else None)
+    is_guess = encoding not in encodings.CERTAIN
+    if like and encoding == like.dialect.encoding:
+        is_guess = like.encoding_is_guess
+    if is_guess:
+        notes.tell(f"The encoding is guessed to be {encoding}. If letters look wrong, choose another.")
+    return encoding, is_guess
 
 
 def _check_options(dialect: Dialect) -> None:
@@ -71,13 +91,13 @@ def _check_options(dialect: Dialect) -> None:
         ("separator", dialect.separator, tuple(SEPARATORS)),
         ("decimal mark", dialect.decimal, (".", ",")),
         ("header option", dialect.header, (True, False)),
-        ("encoding", dialect.encoding, ENCODINGS),
+        ("encoding", dialect.encoding, encodings.ENCODINGS),
     ):
         if value is not None and value not in choices:
-            raise InputError(f"The {option} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
+            raise ReadError(f"The {option} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
     skip = dialect.skip_rows
     if skip is not None and not (isinstance(skip, Integral) and skip >= 0):
-        raise InputError(f"The rows to skip must be a whole number from 0 up, not {skip!r}.")
+        raise ReadError(f"The rows to skip must be a whole number from 0 up, not {skip!r}.")
 
 
 def _content(data: bytes | str | Path) -> bytes:
@@ -86,11 +106,11 @@ def _content(data: bytes | str | Path) -> bytes:
             with Path(data).open("rb") as file:
                 data = file.read(MAX_BYTES + 1)
         except (OSError, ValueError):
-            raise InputError(
+            raise ReadError(
                 f"There is no readable file at {str(data)[:200]!r}. Give a path, or bytes."
             ) from None
     if not isinstance(data, bytes):
-        raise InputError(f"A table is read from bytes or a path, not from {type(data).__name__}.")
+        raise ReadError(f"A table is read from bytes or a path, not from {type(data).__name__}.")
     check_bytes(len(data))
     return data
 
@@ -98,14 +118,16 @@ def _content(data: bytes | str | Path) -> bytes:
 def _head(grid: Grid, skip_rows: int | None) -> Head:
     head = head_of(grid)
     if not head.rows and skip_rows:
-        raise InputError(f"Nothing is left after skipping {count(skip_rows, 'row')}. Lower the rows to skip.")
+        raise ReadError(f"Nothing is left after skipping {count(skip_rows, 'row')}. Lower the rows to skip.")
     if not head.rows:
-        raise InputError("The file is empty: it has no values.")
+        raise ReadError("The file is empty: it has no values.")
     return head
 
 
-def _workbook_grid(content: bytes, given: Dialect, notes: Notes) -> tuple[Grid, Dialect, tuple[str, ...]]:
-    sheet = read_sheet(content, given.sheet, given.decimal, notes)
+def _workbook_grid(
+    content: bytes, given: Dialect, like: Table | None, notes: Notes
+) -> tuple[Grid, Dialect, tuple[str, ...]]:
+    sheet = read_sheet(content, given.sheet, given.decimal, like.dialect if like else None, notes)
     skip_rows = given.skip_rows
     if skip_rows is None:
         skip_rows = find_start(_head(sheet.grid, 0), None, given.header, notes)
@@ -113,11 +135,10 @@ def _workbook_grid(content: bytes, given: Dialect, notes: Notes) -> tuple[Grid, 
     return sheet.grid.below(skip_rows), dialect, sheet.names
 
 
-def _text_grid(content: bytes, given: Dialect, each: Mapper, notes: Notes) -> tuple[Grid, Dialect]:
-    formats.refuse_other_binary(content)
-    lines, encoding = text.to_lines(content, given.encoding)
-    if given.encoding is None and encoding == "cp1252":
-        notes.tell("The text is read as Windows-1252. If letters look wrong, choose the encoding.")
+def _text_grid(
+    content: bytes, encoding: str, given: Dialect, each: Mapper, notes: Notes
+) -> tuple[Grid, Dialect]:
+    lines = text.to_lines(content, encoding)
     skip_rows = given.skip_rows
     rest = text.after(lines, skip_rows or 0) or b"\n"
     sample = text.sample(rest)
@@ -157,18 +178,22 @@ def _named_columns(
 
 
 def _frame(
-    columns: dict[str, pa.StringArray], dialect: Dialect, each: Mapper, notes: Notes
+    columns: dict[str, pa.StringArray], dialect: Dialect, like: Table | None, each: Mapper, notes: Notes
 ) -> tuple[pd.DataFrame, str | None]:
     """The values, and their decimal mark if all columns share one."""
+    known = matching_columns(like, columns, bool(dialect.header)) if like else {}
     if dialect.decimal:
         marks = dict.fromkeys(columns, dialect.decimal)
     else:
         found = dict(zip(columns, each(evidence, columns.values()), strict=True))
-        marks = choose_marks(found, dialect.separator, notes)
+        found |= {name: Evidence() for name, values in known.items() if values.dtype == "str"}
+        marks = choose_marks(found, dialect.separator, like.dialect if like else None, notes)
         if set(marks.values()) == {","}:
             notes.tell("The decimal mark is the comma.")
     own_notes = {name: Notes() for name in columns}
-    results = each(lambda name: read_column(name, columns[name], marks[name], own_notes[name]), columns)
+    results = each(
+        lambda name: read_column(name, columns[name], marks[name], known.get(name), own_notes[name]), columns
+    )
     values = {}
     for name, column in zip(columns, results, strict=True):
         values[name] = column

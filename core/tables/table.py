@@ -1,27 +1,15 @@
 """What reading gives back, and the choices that a caller may fix."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import pandas as pd
+import pyarrow as pa
+
+from .write import unguard
 
 # "spaces" stands for any run of spaces and tabs; "none" keeps each line whole.
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "spaces": " ", "bar": "|", "none": ""}
-ENCODINGS = (
-    "utf-8",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "cp1252",
-    "cp1250",
-    "cp1251",
-    "cp1253",
-    "cp1254",
-    "mac-roman",
-    "shift-jis",
-    "gb18030",
-    "big5",
-    "euc-kr",
-)
 ROW_NAMES = "Row name"
 
 
@@ -46,3 +34,11 @@ class Table:
     warnings: tuple[str, ...]
     dialect: Dialect
     sheets: tuple[str, ...] = ()
+    encoding_is_guess: bool = False
+    _cells: tuple[pa.StringArray, ...] = field(default=(), repr=False)
+
+    @cached_property
+    def cells(self) -> pd.DataFrame:
+        """The rows and columns of `frame`, with each cell as the text that was typed, and "" where empty."""
+        columns = (pd.Series(unguard(cells.fill_null("")), dtype="str") for cells in self._cells)
+        return pd.DataFrame(dict(zip(self.frame, columns, strict=True)), copy=False)

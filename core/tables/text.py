@@ -1,12 +1,12 @@
-"""From bytes in any accepted encoding to UTF-8 lines, and the first lines as a sample."""
+"""From a text file to UTF-8 lines, and the first lines as a sample."""
 
 import codecs
 import re
 
-import charset_normalizer
 import numpy as np
 
-from ..errors import InputError
+from ..errors import ReadError
+from .encodings import decode_as
 from .limits import MAX_LINES, check_lines
 
 SAMPLE_LINES = 200
@@ -14,40 +14,18 @@ SAMPLE_BYTES = 2**18
 MAX_COMMENTS = 2000
 LEADING_COMMENTS = re.compile(rb"(?:(?:[#%%][^\n]*+)?\n){0,%d}+" % MAX_COMMENTS)
 CONTROLS = bytes([*range(9), *range(14, 32)])
-NOT_TEXT = "This file is not text in {}. Choose its encoding, or save it as CSV in UTF-8 or as xlsx."
 
 
-def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
-    """The text, and the name of its encoding."""
-    if encoding:
-        try:
-            return content.decode(encoding), encoding
-        except UnicodeError:
-            raise InputError(NOT_TEXT.format(f"the encoding {encoding}")) from None
-    # Tables are not prose. Scoring them as such garbles valid UTF-8, so these options leave only validity.
-    match = charset_normalizer.from_bytes(
-        content,
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
-        steps=1,
-        chunk_size=1,
-        threshold=100.0,
-        preemptive_behaviour=False,
-    ).best()
-    if match is None:
-        raise InputError(NOT_TEXT.format("UTF-8, UTF-16 or Windows-1252"))
-    return str(match), match.encoding.replace("_", "-")
-
-
-def to_lines(content: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """UTF-8 without NULs in which every line ends with one line feed, and the encoding that it came from."""
-    text, encoding = decode(content, encoding)
+def to_lines(content: bytes, encoding: str) -> bytes:
+    """UTF-8 without NULs in which every line ends with one line feed."""
+    text = decode_as(content, encoding)
     lines = content if encoding == "utf-8" else text.encode()
     lines = lines.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")
     start = lines[:4096]
     if len(start) - len(start.translate(None, CONTROLS)) > len(start) / 5:
-        raise InputError(
+        raise ReadError(
             "This file is full of control characters, so it is not plain text. "
-            "If it is a table in UTF-16, choose the encoding utf-16-le or utf-16-be."
+            "Choose its encoding, or save it as CSV in UTF-8 or as xlsx."
         )
     if b"\0" in lines:
         lines = lines.replace(b"\0", b"")
@@ -56,7 +34,7 @@ def to_lines(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     if len(lines) > MAX_LINES:
         blocks = np.array_split(np.frombuffer(lines, np.uint8), 64)
         check_lines(sum(int(np.count_nonzero(block == ord("\n"))) for block in blocks))
-    return lines if lines.endswith(b"\n") else lines + b"\n", encoding
+    return lines if lines.endswith(b"\n") else lines + b"\n"
 
 
 def _without_returns(lines: bytes) -> bytes:

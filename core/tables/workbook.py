@@ -14,12 +14,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..errors import InputError
+from ..errors import ReadError
 from . import formats, numerals
 from .decimal_mark import choose_marks, evidence
 from .grid import Grid, characters, matches, tidy
 from .limits import MAX_BYTES, MAX_FEATURES, MAX_ROWS, check_bytes
 from .notes import Notes, show
+from .table import Dialect
 
 SECONDS = 20
 MAX_SPAN = 5_000_000  # several times the cells that fit in the largest workbook
@@ -45,7 +46,9 @@ class Sheet:
     decimal: str
 
 
-def read_sheet(content: bytes, wanted: str | None, decimal: str | None, notes: Notes) -> Sheet:
+def read_sheet(
+    content: bytes, wanted: str | None, decimal: str | None, like: Dialect | None, notes: Notes
+) -> Sheet:
     if content.startswith(formats.ZIP):
         _check_archive(content)
     reply = _ask_worker(content, wanted)
@@ -56,7 +59,7 @@ def read_sheet(content: bytes, wanted: str | None, decimal: str | None, notes: N
     words = tidy(words, ascii_only=characters(words).isascii())
     if decimal is None:
         found = evidence(words.filter(matches(words, numerals.ANY_NUMBER)))
-        decimal = choose_marks({"": found}, None, notes)[""]
+        decimal = choose_marks({"": found}, None, like, notes)[""]
     numbers = pa.array(reply["numbers"], pa.float64()).cast(pa.string())
     if decimal == ",":
         numbers = pc.replace_substring(numbers, ".", ",")
@@ -72,7 +75,7 @@ def _check_archive(content: bytes) -> None:
     try:
         members = zipfile.ZipFile(io.BytesIO(content)).infolist()
     except (zipfile.BadZipFile, ValueError, NotImplementedError):
-        raise InputError(
+        raise ReadError(
             "This file is a damaged zip archive or workbook. Save or download it again."
         ) from None
     names = [member.filename.lower() for member in members]
@@ -90,18 +93,14 @@ def _ask_worker(content: bytes, wanted: str | None) -> dict[str, Any]:
     try:
         done = subprocess.run(command, input=request, capture_output=True, timeout=SECONDS, check=False)
     except subprocess.TimeoutExpired:
-        raise InputError(
-            f"The workbook took over {SECONDS} seconds to open. Save the table as CSV."
-        ) from None
+        raise ReadError(f"The workbook took over {SECONDS} seconds to open. Save the table as CSV.") from None
     if done.returncode:
         too_large = re.search(rb"memory allocation|MemoryError|Cell limit", done.stderr)
-        raise InputError(FAULTS["too large" if too_large else "damaged"])
+        raise ReadError(FAULTS["too large" if too_large else "damaged"])
     reply = marshal.loads(done.stdout)
     if reply.get("fault") == "no such sheet":
         sheets = ", ".join(map(show, reply["sheets"][:20]))
-        raise InputError(
-            f"The workbook has no sheet named {show(str(wanted))}. Choose a sheet from {sheets}."
-        )
+        raise ReadError(f"The workbook has no sheet named {show(str(wanted))}. Choose a sheet from {sheets}.")
     if "fault" in reply:
-        raise InputError(FAULTS[reply["fault"]])
+        raise ReadError(FAULTS[reply["fault"]])
     return reply

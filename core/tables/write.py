@@ -7,6 +7,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from .grid import characters, matches
+from .numerals import ANY_NUMBER
+
 # Text that starts like a formula gets an apostrophe. So does text that looks as if it had got one.
 GUARDED = r"'*[=+\-@\t\r]"
 
@@ -21,6 +24,11 @@ def to_csv(frame: pd.DataFrame) -> bytes:
         columns = [_cells(column).fill_null(gap) for _, column in frame.items()]
         rows = pc.binary_join_element_wise(*columns, pa.scalar(",", pa.large_string())).to_pylist()
     return codecs.BOM_UTF8 + "\r\n".join([header, *rows, ""]).encode()
+
+
+def unguard(cells: pa.StringArray) -> pa.StringArray:
+    """The cells without the apostrophe that keeps a spreadsheet from running them as formulas."""
+    return pc.replace_substring_regex(cells, f"^'({GUARDED})", r"\1") if b"'" in characters(cells) else cells
 
 
 def _cells(column: pd.Series) -> pa.Array:
@@ -44,5 +52,6 @@ def _numbers(column: pd.Series) -> pa.Array:
 
 def _quoted(text: pa.Array) -> pa.Array:
     guarded = pc.replace_substring_regex(text, f"^({GUARDED})", r"'\1")
+    guarded = pc.if_else(matches(text, f"{ANY_NUMBER}|-+"), text, guarded)  # a sign makes no formula
     quote, nothing = pa.scalar('"', pa.large_string()), pa.scalar("", pa.large_string())
     return pc.binary_join_element_wise(quote, pc.replace_substring(guarded, '"', '""'), quote, nothing)

@@ -240,7 +240,7 @@ def test_usual_encodings_are_recognised(encoding):
 @pytest.mark.parametrize(
     ("data", "options", "message"),
     [
-        (b'x,y\n"1,234",5\n', {}, '"1,234" in column "x".*decimal mark'),
+        (b"x\ty\n1,234\t5\n", {}, '"1,234" in column "x".*decimal mark'),
         (b"x;y\n1.234;5\n", {}, "decimal mark"),
         (b"x,y\n1,5,2,5\n3,5,4,5\n", {}, "2 names.*4 values.*separator"),
         (b"x,y\n1,2\n3,4,5\n6,7\n", {}, "Line 3 has 3 values"),
@@ -251,7 +251,7 @@ def test_usual_encodings_are_recognised(encoding):
         (b"x\n1\n", {"skip_rows": -1}, "rows to skip"),
         (b"x\n1\n", {"separator": ","}, "'comma'"),
         (b"x\n\xe9\n", {"encoding": "utf-8"}, "encoding"),
-        ("x,y\n1,2\n".encode("utf-16-le"), {}, "utf-16-le"),
+        ("x,y\n1,2\n".encode("utf-16-le"), {"encoding": "utf-8"}, "Choose its encoding"),
         (np.random.default_rng(0).bytes(5000), {}, "not (plain )?text"),
         (b"%PDF-1.7\n", {}, "PDF"),
         (b"\x89PNG\r\n", {}, "image"),
@@ -336,11 +336,11 @@ def test_the_frame_is_plain_and_writable(tmp_path):
 
 
 def test_written_text_is_never_a_formula_and_reads_back():
-    words = ["=1+1", "+1", "-", "@a", "'=b", "it's", 'a,"b"', "Zoë"]
+    words = ["=1+1", "+1+A1", "-", "@a", "'=b", "it's", 'a,"b"', "Zoë"]
     frame = pd.DataFrame({"=x": words, "2020": [-1.5, 0.1 + 0.2, 1e300, 5e-324, np.nan, 1, 2, 3]})
     written = tables.to_csv(frame)
     assert written.startswith(
-        '\ufeff"\'=x","2020"\r\n"\'=1+1",-1.5\r\n"\'+1",0.30000000000000004\r\n'.encode()
+        '\ufeff"\'=x","2020"\r\n"\'=1+1",-1.5\r\n"\'+1+A1",0.30000000000000004\r\n'.encode()
     )
     pd.testing.assert_frame_equal(read(written).frame, frame, check_exact=True)
 

@@ -11,7 +11,7 @@ from fitscope.core import answers, knn, svm
 from fitscope.core.answers import Verdict
 from fitscope.core.errors import InputError
 from fitscope.core.prepare import Prepared
-from fitscope.core.tables.text import decode
+from fitscope.core.tables import decode
 from fitscope.pages.ui import controls, picker, settings, text, work
 from fitscope.pages.ui.text import literal
 from streamlit.delta_generator import DeltaGenerator
@@ -73,7 +73,7 @@ def show(notices: DeltaGenerator) -> None:
     if submitted:
         if not (file or pasted.strip()):
             raise InputError("There are no numbers to check yet. Paste or upload them first.")
-        _show(check(pasted if pasted.strip() or not file else decode(file.getvalue(), None)[0]))
+        _show(check(pasted if pasted.strip() or not file else decode(file.getvalue())))
 
 
 def _kinds(data: Prepared) -> dict[str, str]:
