@@ -15,6 +15,8 @@ from fitscope.pages.charts.scene import Figure, Frame, Mark, Panel, Scene, Trace
 
 MOST_POINTS = 2000
 MOST_LEGEND_CLASSES = 10
+# A click within the tooltip's reach asks about its row, so a short reach leaves room to ask about a place.
+HOVER_PIXELS = 6
 _PLACE = "(%{x}, %{y})<extra></extra>"
 
 
@@ -40,7 +42,7 @@ def drawn_rows(data: Prepared, part: Part, most: int = MOST_POINTS) -> Ints:
 
 def sample_note(data: Prepared) -> str:
     total = sum(len(part) for part in data.parts.values())
-    return f" (a sample of the {total:,} rows is drawn; the fit uses all)" * (total > MOST_POINTS)
+    return f" (a sample of the {total:,} rows is drawn; the fit uses all)" if total > MOST_POINTS else ""
 
 
 def panel(
@@ -135,6 +137,8 @@ def _traces(cloud: Cloud, classes: tuple[Any, ...], size: float) -> list[Trace]:
                 "mode": "markers",
                 "x": cloud.x[chosen],
                 "y": cloud.y[chosen],
+                # A click reports these two, which are what the tooltip says.
+                "meta": cloud.part,
                 "customdata": cloud.rows[chosen].tolist(),
                 "marker": {
                     "color": color,
@@ -162,4 +166,4 @@ def _axes(
         yaxis |= {"scaleanchor": "x", "scaleratio": ratio}
     elif classes and len(titles) == 2:
         yaxis |= {"tickvals": list(range(len(classes))), "ticktext": [style.literal(c, 14) for c in classes]}
-    return style.figure(traces, xaxis, yaxis)
+    return style.figure(traces, xaxis, yaxis, hoverdistance=HOVER_PIXELS)

@@ -4,6 +4,7 @@ import hashlib
 import json
 import struct
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,12 +14,15 @@ from fitscope.pages.charts.scene import Frame, Headline, Layer, Panel, Scene, Sl
 
 @dataclass(frozen=True)
 class Packed:
+    """A scene, its compressed bytes, and a hash of those."""
+
     scene: Scene
     body: bytes
     id: str
 
 
 def pack(scene: Scene) -> Packed:
+    """The scene as JSON, followed by the raw bytes of its arrays. Its tables are left out."""
     offsets: dict[bytes, int] = {}
     arrays = bytearray()
 
@@ -47,23 +51,23 @@ def pack(scene: Scene) -> Packed:
         if "NaN" in text or "Infinity" in text
         else text
     )
-    body = zlib.compress(_prefixed(description) + arrays, 1)
+    body = zlib.compress(_with_length(description) + arrays, 1)
     return Packed(scene, body, hashlib.sha256(body).hexdigest()[:16])
 
 
-def message(packed: Packed, sliders: list[Slider], tool: str = "", answered: int = 0) -> bytes:
-    controls = [
-        {"key": s.key, "steps": len(s.labels), "labels": s.labels, "step": s.step, "plays": s.plays}
-        for s in sliders
-    ]
-    return (
-        _prefixed(json.dumps({"id": packed.id, "controls": controls, "tool": tool, "answered": answered}))
-        + packed.body
-    )
+def message(packed: Packed, sliders: Sequence[Slider], tool: str = "", answered: int = 0) -> bytes:
+    """Everything that a chart needs: the header and the whole scene."""
+    return header(packed, sliders, tool=tool, answered=answered) + packed.body
 
 
-def _prefixed(text: str) -> bytes:
-    """Padded so that the arrays after it start on a multiple of eight bytes."""
+def header(packed: Packed, sliders: Sequence[Slider], **fields: Any) -> bytes:
+    """The small part that may change on any rerun: the scene's id, the sliders, and `fields`."""
+    described = [vars(slider) for slider in sliders]
+    return _with_length(json.dumps({"id": packed.id, "sliders": described, **fields}, separators=(",", ":")))
+
+
+def _with_length(text: str) -> bytes:
+    """The text after its length, padded so that arrays can follow at a multiple of eight bytes."""
     content = text.encode()
     content += b" " * (-(len(content) + 4) % 8)
     return struct.pack("<I", len(content)) + content

@@ -1,18 +1,17 @@
-"""What the web server does besides running pages: serve the live chart's files, and warm up."""
+"""What the web server does besides running pages: serve the assets, adjust Streamlit, and warm up."""
 
 import asyncio
 import gc
 import gzip
-import hashlib
 import importlib
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
-from importlib.resources import files
-from pathlib import Path
+from pathlib import PurePath
 
 import streamlit as st
 from fitscope.core.tables import MAX_BYTES
+from fitscope.pages.live.assets import PLOTLY, assets, assets_folder
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
@@ -20,10 +19,16 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from streamlit import config, net_util, runtime
+from streamlit.runtime.memory_session_storage import MemorySessionStorage
+from streamlit.web.server.server_util import get_url
 from threadpoolctl import threadpool_limits
 
-PLOTLY = "plotly.min.js"
-_ABOUT_THE_BYTES = (
+# Every closed tab counts as one, so Streamlit's 128 could push out a student who is only offline.
+MOST_DISCONNECTED_SESSIONS = 1000
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
+# These would compress Streamlit's page, or describe it as it was before our edit.
+_UNEDITED_PAGE_HEADERS = (
     b"accept-encoding",
     b"content-length",
     b"etag",
@@ -33,67 +38,35 @@ _ABOUT_THE_BYTES = (
 )
 
 
-@cache
-def assets() -> dict[str, str]:
-    """The browser's files by name. Plotly's comes from its wheel, so nothing is fetched from outside."""
-    own = {path.name: path.read_text("utf-8") for path in sorted(Path(__file__).with_name("web").iterdir())}
-    return own | {PLOTLY: (files("plotly") / "package_data" / PLOTLY).read_text("utf-8")}
-
-
-@cache
-def assets_folder() -> str:
-    """Named after its contents, so that browsers may keep it for good."""
-    return "assets-" + hashlib.sha256("".join(assets().values()).encode()).hexdigest()[:12]
-
-
 def routes() -> list[Route]:
-    base = st.get_option("server.baseUrlPath").strip("/")
-    return [Route(f"{'/' + base if base else ''}/{assets_folder()}/{{name}}", _serve)]
+    # Any base path matches. Reading the option here would fix Streamlit's settings before it has found ours.
+    return [Route(f"/{{base:path}}{assets_folder()}/{{name}}", _serve_asset)]
 
 
 def middleware() -> list[Middleware]:
-    return [Middleware(_loading_the_chart_early)]
-
-
-def _loading_the_chart_early(app: ASGIApp) -> ASGIApp:
-    """Puts our styles and scripts in Streamlit's page, so that they load while it connects.
-
-    They go in the body, where the styles come after Streamlit's own and so win.
-    """
-    tags = (
-        f'<script id="fs-plotly" async src="./{assets_folder()}/{PLOTLY}"></script>'
-        f"<style>{assets()['page.css']}{assets()['stage.css']}</style>"
-        f'<script type="module" src="./{assets_folder()}/history.js"></script>'
-        f'<script type="module" async src="./{assets_folder()}/stage.js"></script></body>'
-    ).encode()
-
-    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        if (
-            scope["type"] != "http"
-            or "text/html" not in Headers(scope=scope).get("accept", "")
-            or "/media/" in scope["path"]
-        ):
-            return await app(scope, receive, send)
-
-        async def edited(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                message["headers"] = [pair for pair in message["headers"] if pair[0] not in _ABOUT_THE_BYTES]
-            elif message["type"] == "http.response.body":
-                message["body"] = message["body"].replace(b"</body>", tags)
-            await send(message)
-
-        headers = [pair for pair in scope["headers"] if pair[0] not in _ABOUT_THE_BYTES]
-        return await app({**scope, "headers": headers}, receive, edited)
-
-    return serve
+    return [Middleware(_with_assets_in_page)]
 
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     # Starlette would move any upload above 1 MB to a temporary file. Visitors' data stays in memory.
     MultiPartParser.spool_max_size = 2 * MAX_BYTES
+    # Streamlit would ask an outside service for this address when a WebSocket comes from another origin.
+    net_util.get_external_ip = cache(lambda: None)
+    runtime.get_instance()._session_mgr._session_storage = MemorySessionStorage(  # type: ignore[attr-defined]
+        MOST_DISCONNECTED_SESSIONS, st.get_option("server.disconnectedSessionTTL")
+    )
+    if config._server_mode == "starlette-app":  # another server, such as uvicorn, prints its own address
+        _print_addresses()
     asyncio.get_running_loop().run_in_executor(None, _warm_up)
     yield
+
+
+def _print_addresses() -> None:
+    """In place of Streamlit's welcome message, which asks an outside service for one of its addresses."""
+    address = st.get_option("server.address")
+    hosts = ["localhost", net_util.get_internal_ip()] if address in ("0.0.0.0", "::") else [address]
+    print("Fitscope is at", " and ".join(get_url(host) for host in hosts if host), flush=True)
 
 
 def _warm_up() -> None:
@@ -105,16 +78,51 @@ def _warm_up() -> None:
     gc.freeze()
 
 
+def _with_assets_in_page(app: ASGIApp) -> ASGIApp:
+    """Adds our styles and scripts to Streamlit's page, so that they load while it connects.
+
+    This is only an early start: web/page.js loads whatever it does not find under these ids.
+    """
+    folder = f"./{assets_folder()}"
+    tags = (
+        f'<script id="fs-plotly" async src="{folder}/{PLOTLY}"></script>'
+        f'<style id="fs-page-style">{assets()["page.css"]}</style>'
+        f'<style id="fs-stage-style">{assets()["stage.css"]}</style>'
+        f'<script type="module" src="{folder}/page.js"></script>'
+        f'<script type="module" async src="{folder}/stage.js"></script></body>'
+    ).encode()
+
+    def kept(headers: list[tuple[bytes, bytes]]) -> list[tuple[bytes, bytes]]:
+        return [(name, value) for name, value in headers if name not in _UNEDITED_PAGE_HEADERS]
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        wants_html = scope["type"] == "http" and "text/html" in Headers(scope=scope).get("accept", "")
+        if not wants_html or "/media/" in scope["path"]:  # a downloaded report is HTML too
+            return await app(scope, receive, send)
+
+        async def send_edited(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = kept(message["headers"])
+            elif message["type"] == "http.response.body":
+                message["body"] = message["body"].replace(b"</body>", tags)
+            await send(message)
+
+        return await app({**scope, "headers": kept(scope["headers"])}, receive, send_edited)
+
+    return serve
+
+
+def _serve_asset(request: Request) -> Response:
+    name = request.path_params["name"]
+    media_type = _MEDIA_TYPES.get(PurePath(name).suffix)
+    if name not in assets() or not media_type:
+        return Response(status_code=404)
+    headers = {"Content-Encoding": "gzip", "Cache-Control": "public, max-age=31536000, immutable"}
+    return Response(_gzipped(name), media_type=media_type, headers=headers)
+
+
 @cache
 def _gzipped(name: str) -> bytes:
     # This hint has Chromium compile Plotly on another thread while it downloads.
-    hint = "//# allFunctionsCalledOnLoad\n" * (name == PLOTLY)
+    hint = "//# allFunctionsCalledOnLoad\n" if name == PLOTLY else ""
     return gzip.compress((hint + assets()[name]).encode(), compresslevel=5)
-
-
-def _serve(request: Request) -> Response:
-    name = request.path_params["name"]
-    if name not in assets() or not name.endswith(".js"):
-        return Response(status_code=404)
-    headers = {"Content-Encoding": "gzip", "Cache-Control": "public, max-age=31536000, immutable"}
-    return Response(_gzipped(name), media_type="text/javascript", headers=headers)

@@ -1,4 +1,4 @@
-"""The live chart, from Python's side: send it a scene, and hear its gestures."""
+"""The live chart, from Python's side: send it a scene, and receive its gestures."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -6,24 +6,35 @@ from typing import Any
 
 import streamlit as st
 from fitscope.pages.charts.scene import Scene, Slider
-from fitscope.pages.live import server
-from fitscope.pages.live.payload import Packed, message, pack
+from fitscope.pages.live import payload
+from fitscope.pages.live.assets import assets, assets_folder
+from fitscope.pages.live.payload import Packed
 from fitscope.pages.ui import text
 
 Place = tuple[float, float]
+_MAIN_KEY = "stage"
 
 
 @dataclass(frozen=True)
 class Gesture:
-    """A "click", "drag", "drop" or "erase" `at` a place, begun `on` a handle or on empty space."""
+    """A "click", "drag", "drop" or "erase" `at` a place, begun `on` a handle or on empty space.
+
+    With the "ask" tool, `row` is the row that the tooltip names there: "training" or "test", and its number.
+    """
 
     kind: str
     at: Place
     on: Place | None
+    row: tuple[str, int] | None = None
 
 
 # Given gestures, a handler stores their effect and reruns the page, or returns a scene for a drag under way.
 Handler = Callable[[list[Gesture]], Scene | None]
+
+
+def page_assets() -> None:
+    """Load the page's styles and scripts, in case the host served Streamlit's page without them."""
+    _component("page", html="")(key="page_assets")
 
 
 def live(
@@ -32,14 +43,21 @@ def live(
     tool: str = "",
     handle: Handler | None = None,
     size: str = "fs-main",
+    *,
+    caption: str = "",
 ) -> None:
-    """A page's main chart. It reruns alone while a point is dragged."""
-    _live(packed, list(sliders), tool, handle, size)
+    """A page's main chart. `caption` heads its saved picture.
+
+    `tool` is "ask" (clicks), "edit" or "handles" (clicks and drags), or "" for no gestures.
+    """
+    _chart_with_gestures(packed, sliders, tool, handle, size, caption)
 
 
-def chart(packed: Packed, key: str, sliders: Sequence[Slider] = (), size: str = "") -> None:
+def chart(
+    packed: Packed, key: str, sliders: Sequence[Slider] = (), size: str = "", *, caption: str = ""
+) -> None:
     """A chart without gestures, with its numbers as a table on request."""
-    _mount(f"chart_{key}", message(packed, list(sliders)), size)
+    st.fragment(_mount)(f"chart_{key}", packed, sliders, size, caption=caption)
     numbers_on_request(packed.scene, key)
 
 
@@ -58,29 +76,54 @@ def numbers(scene: Scene) -> None:
 
 
 @st.fragment
-def _live(packed: Packed, sliders: list[Slider], tool: str, handle: Handler | None, size: str) -> None:
-    answered = st.session_state.get("answered", 0)
-    reported = (st.session_state.get("stage") or {}).get("gestures") or []
-    fresh = [gesture for gesture in reported if gesture["serial"] > answered]
-    if fresh:
-        answered = st.session_state["answered"] = fresh[-1]["serial"]
-        draft = handle([_gesture(gesture) for gesture in fresh]) if handle else None
-        packed = pack(draft) if draft else packed
-    _mount("stage", message(packed, sliders, tool, answered), size)
+def _chart_with_gestures(
+    packed: Packed, sliders: Sequence[Slider], tool: str, handle: Handler | None, size: str, caption: str
+) -> None:
+    """A fragment, so that only the chart reruns while a point is dragged."""
+    answered = st.session_state.get("last_gesture", 0)
+    new = [gesture for gesture in _reported(_MAIN_KEY, "gestures") or [] if gesture["serial"] > answered]
+    if new:
+        answered = st.session_state["last_gesture"] = new[-1]["serial"]
+        draft = handle([_gesture(gesture) for gesture in new]) if handle else None
+        packed = payload.pack(draft) if draft else packed
+    _mount(_MAIN_KEY, packed, sliders, size, tool=tool, answered=answered, caption=caption)
+    # After a server restart, the browser still reports gestures that the earlier session has handled.
+    if "last_gesture" not in st.session_state:
+        earlier = _reported(_MAIN_KEY, "gestures")
+        st.session_state["last_gesture"] = earlier[-1]["serial"] if earlier else 0
 
 
 def _gesture(reported: dict[str, Any]) -> Gesture:
-    at, on = reported["at"], reported["on"]
+    at, on, row = reported["at"], reported["on"], reported.get("row")
     return Gesture(
-        reported["type"], (float(at[0]), float(at[1])), (float(on[0]), float(on[1])) if on else None
+        reported["kind"],
+        (float(at[0]), float(at[1])),
+        (float(on[0]), float(on[1])) if on else None,
+        (str(row[0]), int(row[1])) if row else None,
     )
 
 
-def _mount(key: str, data: bytes, size: str = "") -> None:
-    component = st.components.v2.component(
-        f"fitscope_{size or 'chart'}",
-        html=f'<div class="fs-stage {size}"></div>',
-        js=server.assets()["loader.js"].replace('"ASSETS/', f'"{server.assets_folder()}/'),
-        isolate_styles=False,
-    )
-    component(key=key, data=data, on_gestures_change=lambda: None)
+def _mount(key: str, packed: Packed, sliders: Sequence[Slider], size: str, **fields: Any) -> None:
+    """Send the header on every rerun, but the scene only if it is new or the browser asks for it.
+
+    The browser asks whenever a header names a scene that it lacks, as after an interrupted rerun.
+    """
+    request = _reported(key, "request")
+    sent = st.session_state.setdefault("sent_scenes", {})
+    # With the request in it, the header differs from the last one, so the browser sees every answer.
+    data = payload.header(packed, sliders, chart=key, request=request, **fields)
+    if sent.get(key) != (packed.body, request):
+        data += packed.body
+    component = _component(size or "chart", html=f'<div class="fs-stage {size}"></div>')
+    component(key=key, data=data, on_gestures_change=lambda: None, on_request_change=lambda: None)
+    sent[key] = packed.body, request
+
+
+def _reported(key: str, name: str) -> Any:
+    """What the chart in the browser last reported under this name, or None."""
+    return (st.session_state.get(key) or {}).get(name)
+
+
+def _component(name: str, html: str) -> Callable[..., object]:
+    script = assets()["loader.js"].replace("ASSETS_FOLDER", assets_folder())
+    return st.components.v2.component(f"fitscope_{name}", html=html, js=script, isolate_styles=False)

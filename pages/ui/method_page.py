@@ -104,7 +104,9 @@ class MethodPage:
         tool = "handles" if on_gestures else "edit" if self._pen else "ask" * bool(on_click)
         handler = on_gestures or (self._editor(build) if self._pen else clicked)
         with self._stage:
-            stage.live(packed, sliders, tool, handler)
+            stage.live(
+                packed, sliders, tool, handler, caption=f"{self.title} · {self.selection.source.title}"
+            )
 
     def tabs(self, tabs: Mapping[str, tuple[str, Callable[[], None]]], default: str = "none") -> None:
         """Details by their name in the URL. Only the open one is computed."""

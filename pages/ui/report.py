@@ -9,7 +9,7 @@ from html import escape
 
 import pandas as pd
 from fitscope.pages.charts.scene import Scene, Slider
-from fitscope.pages.live import server
+from fitscope.pages.live.assets import PLOTLY, assets
 from fitscope.pages.live.payload import Packed, message
 from fitscope.pages.ui.text import table_html
 
@@ -23,12 +23,12 @@ def build(
     sliders: Sequence[Slider],
     tables: Mapping[str, pd.DataFrame],
 ) -> str:
-    files = server.assets()
+    files = assets()
     movable = _movable(packed.scene, sliders)
     modules = {
         name: _data_url(re.sub(r'from "\./', 'from "', code))
         for name, code in files.items()
-        if name.endswith(".js") and name != server.PLOTLY
+        if name.endswith(".js") and name != PLOTLY
     }
     fixed = [Slider(s.key, s.labels, s.step, s.plays and s in movable) for s in sliders]
     listed = {**settings, **{f"{s.key} (in the tables)": s.labels[s.step] for s in sliders}}
@@ -42,7 +42,7 @@ def build(
         "style": files["stage.css"],
         "sliders": "".join(map(_slider, movable)),
         "tables": "".join(_section(name, table, not movable) for name, table in sections.items()),
-        "plotly": _data_url(files[server.PLOTLY]),
+        "plotly": _data_url(files[PLOTLY]),
         "modules": json.dumps({"imports": modules}),
         "scene": base64.b64encode(message(packed, fixed)).decode(),
     }

@@ -5,7 +5,8 @@ from pathlib import Path
 import streamlit as st
 from fitscope.core.errors import InputError, TooLargeError
 from fitscope.pages.charts.words import series
-from fitscope.pages.live import server
+from fitscope.pages.live import stage
+from fitscope.pages.live.assets import assets
 from fitscope.pages.ui import settings, work
 from fitscope.pages.ui.text import literal
 from streamlit.navigation.page import StreamlitPage
@@ -23,8 +24,9 @@ def run(page: StreamlitPage) -> None:
     title = "Fitscope" if not page.url_path else f"{page.title} · Fitscope"
     st.set_page_config(page_title=title, page_icon="📈", layout="wide")
     settings.begin(page.url_path)
+    stage.page_assets()
     if page.url_path not in ("", "data") and settings.flag("present"):
-        st.html(f"<style>{server.assets()['present.css']}</style>")
+        st.html(f"<style>{assets()['present.css']}</style>")
     work.reserve_progress_bar()
     link_note = st.container()
     try:

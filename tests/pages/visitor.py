@@ -1,5 +1,6 @@
 """A visitor without a browser: opens links, uses controls, and reads what the live chart was sent."""
 
+import hashlib
 import html
 import json
 import re
@@ -22,8 +23,12 @@ def _split(content):
 class Chart:
     """One live chart at the sliders' steps, decoded apart from the code that wrote it."""
 
-    def __init__(self, content):
+    def __init__(self, content, sent_scenes=None):
+        """A header that comes alone refers to the scene that its chart was last sent."""
         header, packed = _split(content)
+        self.header = json.loads(header)
+        packed = packed or sent_scenes[self.header["chart"]][0]
+        assert hashlib.sha256(packed).hexdigest().startswith(self.header["id"])
         description, arrays = _split(zlib.decompress(packed))
 
         def array(value):
@@ -32,8 +37,8 @@ class Chart:
             dtype, offset, count = value["$array"]
             return np.frombuffer(arrays, dtype, count, offset)
 
-        self.header, self.scene = json.loads(header), json.loads(description, object_hook=array)
-        self.steps = {control["key"]: control["step"] for control in self.header["controls"]}
+        self.scene = json.loads(description, object_hook=array)
+        self.steps = {slider["key"]: slider["step"] for slider in self.header["sliders"]}
         self.panels = {panel["name"]: panel for panel in self.scene["panels"]}
 
     def frames(self, **steps):
@@ -111,7 +116,9 @@ class Visitor:
     @property
     def charts(self):
         return [
-            Chart(element.proto.bytes) for element in self.app.get("bidi_component") if element.proto.bytes
+            Chart(element.proto.bytes, self.app.session_state["sent_scenes"])
+            for element in self.app.get("bidi_component")
+            if element.proto.bytes
         ]
 
     @property

@@ -1,9 +1,38 @@
 // Saves the panels, as they look now, as one SVG or PNG on white.
 import { element } from "./marks.js";
 
-const TITLE_HEIGHT = 22;
-const CAPTION_HEIGHT = 48;
+const MARGIN = 8;
+const LINE_HEIGHT = 1.35;
 const PNG_SCALE = 3;
+const FONT_FAMILY = "sans-serif";
+const CAPTION_FONT = { size: 15, weight: 400 };
+const SMALL_FONT = { size: 13, weight: 400 };
+const TITLE_FONT = { size: 13, weight: 600 };
+
+/** The text as lines that fit the width. Only a word that is wider than a whole line is split. */
+function wrap(text, width, { size, weight }) {
+  const context = new OffscreenCanvas(1, 1).getContext("2d");
+  context.font = `${weight} ${size}px ${FONT_FAMILY}`;
+  const fits = (line) => context.measureText(line.trimEnd()).width <= width;
+  // "k = 5" and "3.2 × 10⁵" each count as one word.
+  const words = text.split(/(?<=\s)(?<![=×] )(?![=×] )/);
+  const lines = [];
+  for (const piece of words.flatMap((word) => (fits(word) ? [word] : [...word]))) {
+    const last = lines.at(-1);
+    if (last && !last.endsWith("\n") && fits(last + piece)) lines[lines.length - 1] += piece;
+    else lines.push(piece);
+  }
+  return lines.filter(Boolean);
+}
+
+/** Wrapped text whose top edge is at `top`, and the height at which it ends. */
+function paragraph(text, top, width, font) {
+  const lines = wrap(text, width, font);
+  const step = font.size * LINE_HEIGHT;
+  const look = { "font-size": font.size, "font-weight": font.weight };
+  const nodes = lines.map((line, i) => element("text", { y: top + font.size + step * i, ...look }, [line]));
+  return { node: element("g", {}, nodes), bottom: top + step * lines.length };
+}
 
 async function drawingOf(panel, origin) {
   const { left, top, width, height } = panel.box.getBoundingClientRect();
@@ -13,9 +42,15 @@ async function drawingOf(panel, origin) {
   const view = panel.view ?? { left: 0, top: 0, width: 0, height: 0 };
   const frame = { x: view.left, y: view.top, width: view.width, height: view.height };
   const copy = (layer) => element("svg", frame, [...layer.cloneNode(true).children]);
-  const title = element("text", { y: -7, "font-size": 13, "font-weight": 600 }, [panel.title.textContent]);
-  const transform = `translate(${left - origin.left + 8} ${top - origin.top + CAPTION_HEIGHT + TITLE_HEIGHT / 2})`;
-  return element("g", { transform }, [title, copy(panel.below), plot, copy(panel.above)]);
+  // The title ends where the plot begins. Its type shrinks if this font needs more lines than the page's.
+  const room = panel.title.offsetHeight + MARGIN;
+  const titleIn = (size) => paragraph(panel.title.textContent, 0, width, { ...TITLE_FONT, size });
+  let size = TITLE_FONT.size;
+  while (titleIn(size).bottom > room) size--;
+  const title = titleIn(size);
+  title.node.setAttribute("transform", `translate(0 ${-title.bottom})`);
+  const transform = `translate(${left - origin.left} ${top - origin.top})`;
+  return element("g", { transform }, [title.node, copy(panel.below), plot, copy(panel.above)]);
 }
 
 async function toPng(svg, width, height) {
@@ -27,15 +62,22 @@ async function toPng(svg, width, height) {
   return canvas.convertToBlob();
 }
 
-/** `caption` is two lines of text: what the pictures are of, and their settings and numbers. */
-export async function saveImage(panels, container, caption, format) {
+/** Above the panels go the `caption`, and then the `readings`: the sliders' values and the headlines. */
+export async function saveImage(panels, container, { caption, readings }, format) {
   const origin = container.getBoundingClientRect();
-  const [width, height] = [Math.ceil(origin.width) + 16, Math.ceil(origin.height) + CAPTION_HEIGHT + TITLE_HEIGHT];
-  const paper = element("rect", { width, height, fill: "white" });
-  const lines = caption.map((text, i) => element("text", { x: 8, y: 20 + 20 * i, "font-size": 15 - 2 * i }, [text]));
+  const first = paragraph(caption, 0, origin.width, CAPTION_FONT);
+  const second = paragraph(readings, first.bottom, origin.width, SMALL_FONT);
+  const panelsTop = second.bottom + MARGIN;
   const drawings = await Promise.all(panels.map((panel) => drawingOf(panel, origin)));
-  const attributes = { width, height, viewBox: `0 0 ${width} ${height}`, color: "#222", "font-family": "sans-serif" };
-  const svg = new XMLSerializer().serializeToString(element("svg", attributes, [paper, ...lines, ...drawings]));
+  const [width, height] = [origin.width, panelsTop + origin.height].map((inner) => Math.ceil(inner) + 2 * MARGIN);
+  const content = element("g", { transform: `translate(${MARGIN} ${MARGIN})` }, [
+    first.node,
+    second.node,
+    element("g", { transform: `translate(0 ${panelsTop})` }, drawings),
+  ]);
+  const paper = element("rect", { width, height, fill: "white" });
+  const attributes = { width, height, viewBox: `0 0 ${width} ${height}`, color: "#222", "font-family": FONT_FAMILY };
+  const svg = new XMLSerializer().serializeToString(element("svg", attributes, [paper, content]));
   const blob = format === "png" ? await toPng(svg, width, height) : new Blob([svg], { type: "image/svg+xml" });
   const href = URL.createObjectURL(blob);
   Object.assign(document.createElement("a"), { href, download: `fitscope.${format}` }).click();

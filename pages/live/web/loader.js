@@ -1,7 +1,6 @@
-// Streamlit runs this for each update. The server puts the assets' folder in place of ASSETS.
-const stage = import(new URL("ASSETS/stage.js", location.href));
+// Streamlit runs this on each update, and sends it each time too, so it stays short. stage.py names the folder.
+const page = import(new URL("ASSETS_FOLDER/page.js", location.href));
 
-export default function ({ data, parentElement, setStateValue }) {
-  const report = (gestures) => setStateValue("gestures", gestures);
-  stage.then(({ show }) => show(parentElement.querySelector(".fs-stage"), data, report));
+export default function (component) {
+  if (component.data) page.then(({ showChart }) => showChart(component));
 }

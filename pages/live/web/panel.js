@@ -2,7 +2,8 @@
 import { drawMark, drawRegions, element, hatching } from "./marks.js";
 
 const CONFIG = { displayModeBar: false, showTips: false, doubleClick: "reset", typesetMath: false };
-let panels = 0;
+const FINGER_HOVER_PIXELS = 18;
+let panelCount = 0;
 
 export function html(name, className, text = "") {
   return Object.assign(document.createElement(name), { className, textContent: text });
@@ -10,12 +11,13 @@ export function html(name, className, text = "") {
 
 export class Panel {
   constructor(name) {
-    this.hatchId = `fs-hatch-${panels++}`;
+    this.hatchId = `fs-hatch-${panelCount++}`;
     this.title = html("figcaption", "fs-title");
     this.plot = html("div", "fs-plot");
     this.regions = element("g");
     this.below = element("svg", { class: "fs-below" }, [hatching(this.hatchId), this.regions]);
     this.above = element("svg", { class: "fs-above" });
+    // While points are edited, this covers the plot and takes the pointer from Plotly.
     this.surface = html("div", "fs-surface");
     this.box = html("div", "fs-box");
     this.box.append(this.below, this.plot, this.above, this.surface);
@@ -51,8 +53,10 @@ export class Panel {
     const layout = structuredClone(this.figure.layout);
     Object.assign(layout, { width, height, font: { size, family: getComputedStyle(this.box).fontFamily } });
     for (const axis of Object.values(layout)) if (axis.title) axis.title.font = { size };
-    // On a touch screen, a finger on a chart must still scroll the page.
-    if (matchMedia("(pointer: coarse)").matches && !layout.scene) layout.dragmode = false;
+    // On a touch screen, a finger on a chart must still scroll the page, and is less exact than a mouse.
+    if (matchMedia("(pointer: coarse)").matches && !layout.scene) {
+      Object.assign(layout, { dragmode: false, hoverdistance: FINGER_HOVER_PIXELS });
+    }
     const first = !this.plot.on;
     window.Plotly.react(this.plot, this.figure.data, layout, CONFIG);
     if (first) this.plot.on("plotly_afterplot", () => this.paint());
@@ -73,6 +77,26 @@ export class Panel {
       y: toPixel(yaxis),
       place: (x, y) => [xaxis.p2c(x), yaxis.p2c(y)],
     };
+  }
+
+  get isZoomed() {
+    return ["xaxis", "yaxis"].some((axis) => {
+      const [from, to] = this.plot._fullLayout[axis].range;
+      const [start, end] = this.figure.layout[axis].range ?? [from, to];
+      return Math.abs(from - start) + Math.abs(to - end) > 1e-6 * Math.abs(end - start);
+    });
+  }
+
+  /** Shows the tooltip for a pointer event, and gives the row that it names as [part, number], or null. */
+  tooltipRow({ clientX, clientY }) {
+    const { Fx } = window.Plotly;
+    // Plotly puts off a hover that soon follows another, unless that one is ended first.
+    Fx.unhover(this.plot);
+    // Its own tooltips come from mouse events on this element, and those have whole pixels.
+    const target = this.plot.querySelector(".nsewdrag");
+    Fx.hover(this.plot, { target, clientX: Math.floor(clientX), clientY: Math.floor(clientY) }, "xy");
+    const [point] = this.plot._hoverdata ?? [];
+    return point?.data.meta ? [point.data.meta, point.customdata] : null;
   }
 
   paint() {

@@ -1,16 +1,16 @@
 // Reads what payload.py writes: length-prefixed JSON, followed by the bytes that it refers to.
 const ARRAYS = { uint8: Uint8Array, float32: Float32Array, float64: Float64Array };
 
-function split(bytes, reviver) {
+function splitOffJson(bytes, reviver) {
   const length = new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
   const rest = bytes.subarray(4 + length);
   const text = new TextDecoder().decode(bytes.subarray(4, 4 + length));
   return [JSON.parse(text, reviver?.(rest)), rest];
 }
 
-/** The part that changes with every rerun, and the still packed scene. */
+/** The part that changes with every rerun, and the packed scene, which is empty if it was sent before. */
 export function readHeader(bytes) {
-  return split(bytes);
+  return splitOffJson(bytes);
 }
 
 export async function readScene(packed) {
@@ -21,5 +21,5 @@ export async function readScene(packed) {
     const [type, offset, length] = value.$array;
     return new ARRAYS[type](rest.buffer, rest.byteOffset + offset, length);
   };
-  return split(bytes, withArrays)[0];
+  return splitOffJson(bytes, withArrays)[0];
 }

@@ -3,46 +3,46 @@ const SWEEP_MS = 15000;
 const SLOWEST_STEP_MS = 800;
 const ARROWS = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 };
 // By slider: the steps of key presses that Streamlit has yet to see.
-const pressed = new WeakMap();
+const pendingSteps = new WeakMap();
 
-function inputOf({ key, steps }) {
+function inputOf({ key, labels }) {
   const input = document.querySelector(`.st-key-${key} input[type="range"]`);
-  return input && input.max - input.min + 1 === steps ? input : null;
+  return input && input.max - input.min + 1 === labels.length ? input : null;
 }
 
 /** The step under the thumb or, if the slider cannot be read, the one that Python last saw. */
-export function stepOf(control) {
-  const input = inputOf(control);
-  if (!input) return control.step;
-  return Math.max(0, Math.min(control.steps - 1, input.value - input.min + (pressed.get(input) ?? 0)));
+export function stepOf(slider) {
+  const input = inputOf(slider);
+  if (!input) return slider.step;
+  return Math.max(0, Math.min(slider.labels.length - 1, input.value - input.min + (pendingSteps.get(input) ?? 0)));
 }
 
 /** Streamlit redraws its whole page on an arrow key, so the picture is painted first and the key passed on after. */
-function paintBeforeKey(event, moved) {
+function paintBeforeKey(event, onMove) {
   const { target, key } = event;
   const change = ARROWS[key];
   if (!change || !event.isTrusted || event.shiftKey || event.altKey || event.metaKey) return;
   if (!target.matches("input[type=range][aria-valuetext]")) return;
   event.preventDefault();
   event.stopPropagation();
-  pressed.set(target, (pressed.get(target) ?? 0) + change);
-  moved();
+  pendingSteps.set(target, (pendingSteps.get(target) ?? 0) + change);
+  onMove();
   const passOn = () => {
-    pressed.set(target, pressed.get(target) - change);
-    press(target, key);
+    pendingSteps.set(target, pendingSteps.get(target) - change);
+    pressKey(target, key);
   };
   requestAnimationFrame(() => setTimeout(passOn));
 }
 
-function press(input, key) {
+function pressKey(input, key) {
   input.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
 }
 
-export function watchSliders(moved) {
+export function watchSliders(onMove) {
   const options = { subtree: true, attributes: true, attributeFilter: ["aria-valuetext"] };
-  new MutationObserver(moved).observe(document.body, options);
-  document.addEventListener("keydown", (event) => paintBeforeKey(event, moved), true);
-  document.addEventListener("input", ({ target }) => target.type === "range" && moved());
+  new MutationObserver(onMove).observe(document.body, options);
+  document.addEventListener("keydown", (event) => paintBeforeKey(event, onMove), true);
+  document.addEventListener("input", ({ target }) => target.type === "range" && onMove());
 }
 
 function moveTo(input, step) {
@@ -56,24 +56,24 @@ function release(input) {
   const step = input.value - input.min;
   if (!input.hasAttribute("aria-valuetext")) return;
   moveTo(input, step ? step - 1 : 1);
-  setTimeout(() => press(input, step ? "ArrowRight" : "ArrowLeft"));
+  setTimeout(() => pressKey(input, step ? "ArrowRight" : "ArrowLeft"));
 }
 
 /** Moves a slider through its steps. Returns a function that stops it there. */
-export function sweep(control, ended) {
-  let step = stepOf(control) + 1 < control.steps ? stepOf(control) : -1;
+export function sweep(slider, onEnd) {
+  let step = stepOf(slider) + 1 < slider.labels.length ? stepOf(slider) : -1;
   const stop = () => {
     clearInterval(timer);
-    const input = inputOf(control);
+    const input = inputOf(slider);
     if (input) release(input);
-    ended();
+    onEnd();
   };
   const advance = () => {
-    const input = inputOf(control);
-    if (input && ++step < control.steps) moveTo(input, step);
+    const input = inputOf(slider);
+    if (input && ++step < slider.labels.length) moveTo(input, step);
     else stop();
   };
-  const timer = setInterval(advance, Math.min(SLOWEST_STEP_MS, SWEEP_MS / control.steps));
+  const timer = setInterval(advance, Math.min(SLOWEST_STEP_MS, SWEEP_MS / slider.labels.length));
   advance();
   return stop;
 }

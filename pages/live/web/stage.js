@@ -1,59 +1,71 @@
 // The live chart. It holds a frame for every slider step, all computed in Python, and shows the one
 // under the thumb.
-import { listen, Outbox } from "./gestures.js";
+import { GestureQueue, listenForGestures } from "./gestures.js";
 import { saveImage } from "./image.js";
 import { html, Panel } from "./panel.js";
 import { readHeader, readScene } from "./payload.js";
+import { Readouts } from "./readouts.js";
 import { stepOf, sweep, watchSliders } from "./sliders.js";
 
-const plotlyLoaded =
-  window.Plotly ?? new Promise((loaded) => document.getElementById("fs-plotly").addEventListener("load", loaded));
-const stages = new Map();
+const stagesByRoot = new Map();
+// Python sends a scene only once, so each chart's last one is kept here, where it outlasts the chart's element.
+const scenesByChart = new Map();
 
 class Stage {
   panels = new Map();
-  outbox = new Outbox();
+  gestures = new GestureQueue((pending) => this.report("gestures", pending));
+  readouts = new Readouts();
   steps = {};
 
   constructor(root) {
     this.root = root;
-    this.play = html("button", "fs-play");
-    this.play.addEventListener("click", () => this.togglePlay());
-    this.headlines = html("div", "fs-headlines");
-    this.top = html("div", "fs-top");
-    this.top.append(this.play, this.headlines);
+    this.playButton = html("button", "fs-play");
+    this.playButton.hidden = true;
+    this.playButton.addEventListener("click", () => this.togglePlay());
     this.grid = html("div", "fs-panels");
-    this.sentences = html("p", "fs-sentences");
-    root.replaceChildren(this.top, this.grid, this.sentences);
+    const top = html("div", "fs-top");
+    top.append(this.playButton, this.readouts.headlines);
+    root.replaceChildren(top, this.grid, this.readouts.summary);
   }
 
-  async update(bytes, report) {
-    const [header, packed] = readHeader(bytes);
-    this.latest = header;
-    if (header.id !== this.loading?.id) this.loading = { id: header.id, scene: readScene(packed) };
-    const [scene] = await Promise.all([this.loading.scene, plotlyLoaded]);
-    if (this.latest !== header) return;
+  /** `report(name, value)` tells Python something, and reruns the chart's fragment. */
+  async update(header, report) {
+    this.newestHeader = header;
+    this.report = report;
+    const kept = scenesByChart.get(header.chart);
+    if (kept?.id !== header.id) return this.requestScene();
+    const scene = await kept.scene;
+    if (this.newestHeader !== header) return;
     this.header = header;
-    this.outbox.report = report;
-    this.root.dataset.tool = header.tool;
+    this.lacksScene = false;
+    this.root.dataset.tool = header.tool ?? "";
     if (scene !== this.scene) this.arrange(scene);
-    this.labelPlay();
+    this.labelPlayButton();
     this.draw();
-    this.root.dataset.answered = header.answered;
-    this.outbox.acknowledge(header.answered);
+    this.root.dataset.scene = header.id;
+    this.gestures.acknowledge(header.answered ?? 0);
+  }
+
+  /** The message with the scene was lost, as in an interrupted rerun. The old picture is dimmed meanwhile. */
+  requestScene() {
+    this.lacksScene = true;
+    this.root.classList.add("fs-waiting");
+    delete this.root.dataset.scene;
+    this.report("request", Math.max(Date.now(), this.newestHeader.request + 1));
   }
 
   arrange(scene) {
     this.scene = scene;
-    this.frames = null;
     const names = scene.panels.map(({ name }) => name);
     for (const [name, panel] of this.panels) {
-      if (!names.includes(name) && this.panels.delete(name)) panel.remove();
+      if (names.includes(name)) continue;
+      panel.remove();
+      this.panels.delete(name);
     }
     scene.panels.forEach(({ name, title, handles }, index) => {
       if (!this.panels.has(name)) this.addPanel(name);
       const panel = Object.assign(this.panels.get(name), { handles });
-      panel.title.textContent = panel.title.title = title;
+      panel.title.textContent = title;
       if (this.grid.children[index] !== panel.root) this.grid.insertBefore(panel.root, this.grid.children[index]);
     });
     Object.assign(this.grid.dataset, { layout: scene.layout, count: names.length });
@@ -62,85 +74,82 @@ class Stage {
   addPanel(name) {
     const panel = new Panel(name);
     this.panels.set(name, panel);
-    if (name === "fit") listen(panel, () => this.header.tool, (gesture) => this.outbox.send(gesture));
+    if (name === "fit") listenForGestures(panel, () => this.header.tool, (gesture) => this.gestures.send(gesture));
   }
 
   draw() {
-    if (!this.scene) return;
-    const steps = Object.fromEntries(this.header.controls.map((control) => [control.key, stepOf(control)]));
+    if (!this.scene || this.lacksScene) return;
+    const steps = Object.fromEntries(this.header.sliders.map((slider) => [slider.key, stepOf(slider)]));
     const moved = Object.keys(steps).find((key) => key in this.steps && steps[key] !== this.steps[key]);
     this.lastMoved = moved ?? this.lastMoved;
     this.steps = steps;
     const frames = this.scene.layers.map((layer) => layer.frames[layer.controls.map((key) => steps[key])]);
     // A step that was too costly to compute ahead arrives after release. Until then, say so by dimming.
-    this.root.classList.toggle("fs-waiting", frames.includes(undefined));
-    if (frames.includes(undefined) || frames.every((frame, i) => frame === this.frames?.[i]) && this.frames) return;
-    this.frames = frames;
-    this.write(frames.flatMap((frame) => frame.headlines), frames.flatMap((frame) => frame.sentences));
+    const waiting = frames.includes(undefined);
+    this.root.classList.toggle("fs-waiting", waiting);
+    const isNewScene = this.drawn?.scene !== this.scene;
+    if (waiting || (!isNewScene && frames.every((frame, i) => frame === this.drawn.frames[i]))) return;
+    this.drawn = { scene: this.scene, frames };
+    if (isNewScene) this.readouts.reserve(this.scene.layers);
+    this.readouts.write(frames);
     for (const { name, figure } of this.scene.panels) {
       const current = frames.findLast((frame) => frame.figures[name])?.figures[name] ?? figure;
       this.panels.get(name).show(current, frames.flatMap((frame) => frame.marks[name] ?? []));
     }
-    this.labelPlay();
+    this.labelPlayButton();
     this.root.dataset.steps = JSON.stringify(steps);
-    this.root.dataset.scene = this.header.id;
   }
 
-  write(headlines, sentences) {
-    this.headlines.replaceChildren(
-      ...headlines.map(({ label, value, detail, color }) => {
-        const card = html("div", "fs-headline");
-        card.style.borderColor = color;
-        card.append(html("span", "fs-label", label), html("b", "fs-value", value), html("span", "fs-detail", detail));
-        return card;
-      }),
-    );
-    this.sentences.textContent = sentences.filter(Boolean).join(" ");
-  }
-
-  get caption() {
-    const named = (selector) => document.querySelector(selector)?.textContent;
-    const thumbs = this.header.controls.map(({ key, labels }) => `${key} = ${labels[this.steps[key]]}`);
-    const numbers = this.frames.flatMap((frame) => frame.headlines).map(({ label, value }) => `${label} = ${value}`);
-    return [[named("h1"), named(".st-key-subject")], [...thumbs, ...numbers]].map((parts) => parts.filter(Boolean).join(" · "));
+  save(format) {
+    const thumbs = this.header.sliders.map(({ key, labels }) => `${key} = ${labels[this.steps[key]]}`);
+    const headlines = this.drawn.frames.flatMap((frame) => frame.headlines);
+    const readings = [...thumbs, ...headlines.map(({ label, value }) => `${label} = ${value}`)].join(" · ");
+    saveImage([...this.panels.values()], this.grid, { caption: this.header.caption, readings }, format);
   }
 
   /** The slider that the play button sweeps: the one last moved, or else the first. */
-  get playable() {
-    const controls = this.header.controls.filter(({ plays, steps }) => plays && steps > 1);
-    return controls.find(({ key }) => key === this.lastMoved) ?? controls[0];
+  get sliderToPlay() {
+    const sliders = this.header.sliders.filter(({ plays, labels }) => plays && labels.length > 1);
+    return sliders.find(({ key }) => key === this.lastMoved) ?? sliders[0];
   }
 
-  labelPlay() {
-    this.play.hidden = !this.playable;
-    this.play.classList.toggle("fs-playing", Boolean(this.stop));
-    this.play.ariaLabel = this.play.title = this.stop ? "Pause" : `Play: sweep ${this.playable?.key}`;
+  labelPlayButton() {
+    const button = this.playButton;
+    button.hidden = !this.sliderToPlay;
+    button.classList.toggle("fs-playing", Boolean(this.stopSweep));
+    button.ariaLabel = button.title = this.stopSweep ? "Pause" : `Play: sweep ${this.sliderToPlay?.key}`;
   }
 
   togglePlay() {
-    if (this.stop) return this.stop();
-    this.stop = sweep(this.playable, () => {
-      this.stop = null;
-      this.labelPlay();
+    if (this.stopSweep) return this.stopSweep();
+    this.stopSweep = sweep(this.sliderToPlay, () => {
+      this.stopSweep = null;
+      this.labelPlayButton();
     });
-    this.labelPlay();
+    this.labelPlayButton();
   }
 }
 
-watchSliders(() => stages.forEach((stage) => stage.draw()));
+watchSliders(() => stagesByRoot.forEach((stage) => stage.draw()));
 
 // The Export menu's picture buttons are Streamlit's, but the picture exists only here.
 document.addEventListener("click", ({ target }) => {
   const format = ["png", "svg"].find((name) => target.closest?.(`.st-key-save_${name} button`));
-  const stage = stages.get(document.querySelector(".fs-stage[data-scene]"));
-  if (format && stage) saveImage([...stage.panels.values()], stage.grid, stage.caption, format);
+  if (format) stagesByRoot.get(document.querySelector(".fs-stage[data-scene]"))?.save(format);
 });
 
+/** Shows a message from Python in the element `root`. Plotly must have loaded. */
 export function show(root, bytes, report) {
-  for (const [old, stage] of stages) {
-    if (!old.isConnected && stages.delete(old)) stage.panels.forEach((panel) => panel.remove());
+  const [header, packed] = readHeader(bytes);
+  if (packed.length && scenesByChart.get(header.chart)?.id !== header.id) {
+    scenesByChart.set(header.chart, { id: header.id, scene: readScene(packed) });
   }
-  if (!root) return;
-  if (!stages.has(root)) stages.set(root, new Stage(root));
-  return stages.get(root).update(bytes, report);
+  for (const [oldRoot, stage] of stagesByRoot) {
+    if (oldRoot.isConnected) continue;
+    stage.panels.forEach((panel) => panel.remove());
+    stagesByRoot.delete(oldRoot);
+  }
+  if (!root?.isConnected) return;
+  if (!stagesByRoot.has(root)) stagesByRoot.set(root, new Stage(root));
+  return stagesByRoot.get(root).update(header, report);
 }

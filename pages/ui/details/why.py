@@ -54,14 +54,13 @@ def asked(data: Prepared) -> Question | None:
 def ask_at(view: View, gesture: Gesture) -> None:
     """A click on a row asks about that row; anywhere else, about that place."""
     settings.put("tab", TAB)
-    for name, part in view.data.parts.items() if gesture.on else ():
-        hits = np.flatnonzero((np.column_stack(view.plane.places(part)) == gesture.on).all(axis=1))
-        if len(hits):
-            settings.put(
-                "ask", "left_out" if name == "training" and settings.raw("ask") == ["left_out"] else name
-            )
-            settings.put("row", int(part.rows[hits[0]]))
-            return
+    if gesture.row:
+        part, row = gesture.row
+        settings.put(
+            "ask", "left_out" if part == "training" and settings.raw("ask") == ["left_out"] else part
+        )
+        settings.put("row", row)
+        return
     settings.put("ask", "point")
     settings.put(
         "point",
