@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from . import progress
 from .errors import InputError
-from .factorisation import overflow_as_inf
+from .floats import overflow_as_inf
 from .inputs import Floats, Labels, as_count, as_vector
 from .methods import Method
 from .splits import random_stream

@@ -12,6 +12,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .floats import EPSILON, same_to_rounding
 from .inputs import Floats
 
 Decimals = NDArray[Any]
@@ -56,23 +57,22 @@ def decimals(values: ArrayLike) -> Decimals:
 
 def round_centre(low: float, high: float) -> Decimal:
     """A number with few digits, near the middle of the range from `low` to `high`."""
-    if low == high:
+    if same_to_rounding(np.array(low), np.array(high)):
         return Decimal(str(low))
     start, end = Decimal(low), Decimal(high)
     return round((start + end) / 2, 1 - (end - start).adjusted())
 
 
-def spread_and_noise(fitted: Floats, y_range: Floats, x: Floats, error: float) -> tuple[Decimal, Decimal]:
-    """The range of the `fitted` values, and how far rounding may have moved one of them.
+def spread_and_noise(x: Floats, y: Floats, fitted: Floats, solver_error: float) -> tuple[Decimal, Decimal]:
+    """The range of the `fitted` values, or of y if they are flat; and how far rounding may have moved one.
 
-    Rounding comes from storing y, from storing x, and from the solver, whose `error` is a share of y's range.
-    A flat fit has no range of its own, so it gets that of y.
+    Rounding comes from storing y, from storing x, and from the solver, whose error is a share of y's range.
     """
-    low, high = x.min(axis=0) / 2, x.max(axis=0) / 2
-    offset = np.max(np.maximum(-low, high) / (high - low), where=high > low, initial=0.0)
-    epsilon = np.finfo(float).eps
-    y_spread, spread = (Decimal(float(v.max())) - Decimal(float(v.min())) for v in (y_range, fitted))
-    noise = Decimal(epsilon * np.abs(y_range).max()) + y_spread * Decimal(min(error + epsilon * offset, 1e-9))
+    low, high = x.min(axis=0), x.max(axis=0)
+    offset = np.max(np.abs(high) / (high - low), where=~same_to_rounding(low, high), initial=0.0)
+    error = min(solver_error + EPSILON * offset, 1e-9)
+    y_spread, spread = (Decimal(values.max()) - Decimal(values.min()) for values in (y, fitted))
+    noise = Decimal(EPSILON * np.abs(y).max()) + y_spread * Decimal(error)
     return spread if spread > 10 * noise else y_spread, noise
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .errors import InputError
-from .factorisation import TargetUnits, overflow_as_inf
+from .floats import TargetUnits, overflow_as_inf
 from .inputs import Floats, Ints, Labels, as_labels, as_vector
 
 

@@ -5,20 +5,19 @@ from decimal import Decimal, localcontext
 import numpy as np
 
 from ..equations import PRECISE, Decimals, Form, Rounded, decimals, round_centre, rounded, spread_and_noise
-from ..factorisation import TargetUnits
+from ..floats import EPSILON, TargetUnits
 from ..inputs import Floats
-from .linear_system import Solution
+from .solver import Solution
 
 
-def of(
-    solution: Solution, units: TargetUnits, x: Floats, fitted: Floats, y_range: Floats, *, fewest_digits: int
-) -> Rounded:
-    """The weights to print for a `solution` whose values on the training rows x span those of `fitted`."""
+@np.errstate(all="ignore")
+def of(solution: Solution, units: TargetUnits, x: Floats, y: Floats, fitted: Floats, digits: int) -> Rounded:
+    """The weights to print, to at least `digits`. Of the targets y and `fitted`, only the ranges matter."""
     basis, terms = solution.basis, solution.basis.monomials
     with localcontext(PRECISE):
         # How much a change in the targets is magnified in each weight.
-        sensitivity = 1 + np.sqrt(len(x)) * np.linalg.norm(solution.whitener, axis=1)
-        spread, noise = spread_and_noise(fitted, y_range, x, 32 * np.finfo(float).eps * sensitivity.max())
+        sensitivity = 1 + np.sqrt(len(x)) * np.linalg.norm(solution.r_inverse, axis=1)
+        spread, noise = spread_and_noise(x, y, fitted, 32 * EPSILON * sensitivity.max())
         weights = decimals(solution.weights)
         weights[0] += Decimal(units.centre)
         weights *= Decimal(units.scale)
@@ -38,4 +37,4 @@ def of(
         # A feature whose range holds 0 is as good as centred already.
         centres = [Decimal(0) if a <= 0 <= b else round_centre(a, b) for a, b in zip(low, high, strict=True)]
         forms = Form("plain", *about(0 * centre)), Form("centred", *about(np.array(centres)), centres)
-        return rounded(forms, spread, noise, fewest_digits)
+        return rounded(forms, spread, noise, digits)

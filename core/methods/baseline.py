@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..factorisation import TargetUnits
+from ..floats import TargetUnits
 from ..inputs import Labels
 from ..metrics import majority_class
 from .method import Job, Method

@@ -1,6 +1,9 @@
-"""Polynomial bases of the form w_0 = 1, w_(j+1)(x) = w_j(x) (x - node_j) / divisor_j."""
+"""Newton's basis: phi_0 = 1 and phi_(j+1)(x) = phi_j(x) (x - node_j) / divisor_j.
 
-import math
+It spans the same polynomials as 1, x, x^2, ... Those powers are nearly parallel on data such as years, and
+a fit to them loses most of its digits. Products of differences lose none to an offset or an outlier.
+"""
+
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -8,10 +11,10 @@ import numpy as np
 from scipy.linalg.blas import dscal, idamax
 
 from ..equations import Decimals, decimals
-from ..factorisation import power_of_two_below
+from ..floats import ROUNDING, power_of_two_below, same_to_rounding
 from ..inputs import Floats
 
-_SMALLEST_DIVISOR = 1e-308  # its reciprocal must be finite
+_SMALLEST_DIVISOR = 1e-307  # its reciprocal must be finite
 
 
 @dataclass(frozen=True)
@@ -27,68 +30,66 @@ class NewtonBasis:
         return len(self.nodes)
 
     def at(self, x: Floats) -> Floats:
-        """(degree + 1, len(x)): row j holds w_j."""
-        values = np.empty((self.degree + 1, len(x)), dtype=x.dtype)
-        values[0] = 1.0
-        np.subtract(x / self.unit, self.nodes[:, None], out=values[1:])
-        values[1:] /= self.divisors[:, None]
-        previous = values[0]
-        for row in values[1:]:
-            row *= previous
-            previous = row
-        return values
-
-    def powers(self, weights: Floats) -> Floats:
-        """The coefficients of sum(weights_j w_j) in powers of x, highest first."""
-        coefficients = weights[-1:]
-        for j in reversed(range(self.degree)):
-            coefficients = np.convolve(coefficients, [1.0, -self.nodes[j]]) / self.divisors[j]
-            coefficients[-1] += weights[j]
-        return np.ldexp(coefficients, -round(math.log2(self.unit)) * np.arange(self.degree, -1, -1))
+        """(degree + 1, len(x)): row j holds phi_j."""
+        phi = np.empty((self.degree + 1, len(x)))
+        previous = phi[0]
+        previous[:] = 1.0
+        np.subtract(x / self.unit, self.nodes[:, None], out=phi[1:])
+        phi[1:] /= self.divisors[:, None]
+        for row in phi[1:]:
+            previous = np.multiply(row, previous, out=row)
+        return phi
 
     def in_powers(self, centre: Decimal, scale: Decimal) -> Decimals:
-        """(degree + 1, degree + 1): column j holds w_j in powers of (x - centre) / scale, lowest first."""
-        unit = Decimal(self.unit)
-        matrix = np.full((self.degree + 1,) * 2, Decimal(0))
+        """(degree + 1, degree + 1): column j holds phi_j in powers of (x - centre) / scale, lowest first."""
+        start, slope = centre / Decimal(self.unit), scale / Decimal(self.unit)
+        matrix = np.zeros((self.degree + 1,) * 2, dtype=object)
         matrix[0, 0] = Decimal(1)
         for j, (node, divisor) in enumerate(zip(decimals(self.nodes), decimals(self.divisors), strict=True)):
-            factor = [(centre / unit - node) / divisor, scale / unit / divisor]
-            matrix[: j + 2, j + 1] = np.convolve(matrix[: j + 1, j], factor)
+            matrix[: j + 2, j + 1] = np.convolve(
+                matrix[: j + 1, j], [(start - node) / divisor, slope / divisor]
+            )
         return matrix
 
 
 def leja(x: Floats, training: int, max_degree: int) -> tuple[NewtonBasis, Floats]:
     """A basis suited to the first `training` values of x, and `basis.at(x)`.
 
-    Each node is the training point where the previous polynomial is largest (Leja's order). Every w_j
-    then peaks at 1 on the data and is 0 at the earlier nodes, which keeps the basis well conditioned
-    however x is spread. No sums are involved, so offsets and outliers cost no digits. The basis ends
-    early when the distinct values of x run out.
+    Each node is the training point where the previous polynomial is largest (Leja's order). Every phi_j
+    then peaks between 1 and 2 on the data and is 0 at the earlier nodes, which keeps Phi well conditioned.
+    The basis ends early when the distinct values of x run out.
     """
     largest = idamax(x, training)
     unit = power_of_two_below(x.item(largest))
     scaled = x / unit
-    values = np.empty((max_degree + 1, len(x)))
-    previous = values[0]
+    phi = np.empty((max_degree + 1, len(x)))
+    previous = phi[0]
     previous[:] = 1.0
+    node = scaled.item(largest)
     nodes, divisors = [], []
-    for row in values[1:]:
-        node = scaled.item(largest)
+    for row in phi[1:]:
         np.subtract(scaled, node, row)
         row *= previous
         largest = idamax(row, training)
         peak = row.item(largest)
         if abs(peak) < _SMALLEST_DIVISOR:
             break
-        previous = dscal(1 / peak, row)
+        divisor = power_of_two_below(peak)
+        previous = dscal(1 / divisor, row)
         nodes.append(node)
-        divisors.append(peak)
-    return NewtonBasis(unit, np.array(nodes), np.array(divisors)), values[: len(nodes) + 1]
+        divisors.append(divisor)
+        node = scaled.item(largest)
+    degree, rounding = len(nodes), ROUNDING * abs(node)
+    if any(abs(node - earlier) <= rounding for earlier in nodes):
+        # Values that differ only by rounding count as one, so they may have run out sooner.
+        is_node = same_to_rounding(np.array(nodes)[:, None] * unit, x[:training])
+        degree -= int(np.logical_or.accumulate(is_node).all(axis=1).sum())
+    return NewtonBasis(unit, np.array(nodes[:degree]), np.array(divisors[:degree])), phi[: degree + 1]
 
 
 def unit_powers(x: Floats, training: int, degree: int) -> tuple[NewtonBasis, Floats]:
-    """1, u, u^2, ..., where u runs from -1 to 1 over the training range; only 1 if that is a point."""
-    low, high = x[:training].min() / 4, x[:training].max() / 4
-    count = degree if high > low else 0
-    basis = NewtonBasis(2.0, np.full(count, low + high), np.full(count, high - low))
+    """The ridge's basis 1, u, u^2, ..., and its values. u runs from -1 to 1 over the training range."""
+    low, high = x[:training].min(), x[:training].max()
+    count = 0 if same_to_rounding(low, high) else degree
+    basis = NewtonBasis(2.0, np.full(count, low / 4 + high / 4), np.full(count, high / 4 - low / 4))
     return basis, basis.at(x)

@@ -4,10 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-from fitscope.core import metrics
 from fitscope.core.curves import Curve
 from fitscope.core.inputs import Floats
-from fitscope.core.least_squares import Classifier
+from fitscope.core.least_squares import Classifier, masked_classes
 from fitscope.core.plane import Plane, transect
 from fitscope.core.prepare import Prepared
 from fitscope.pages.charts import errors, marks, points, style, words
@@ -86,17 +85,16 @@ def by_row(data: Prepared, values: Floats, names: list[str]) -> pd.DataFrame:
 
 
 def _masking(data: Prepared, model: Classifier) -> str:
-    """Masking needs a class on either side, so two classes never show it."""
-    counts = metrics.confusion(data.train.y, model.predict(data.train.x), data.classes)
-    found, sizes = counts.diagonal(), counts.sum(axis=1)
-    worst = int(np.argmin(found / sizes))
-    if len(sizes) < 3 or 3 * found[worst] > sizes[worst]:
-        return ""
-    share = f"only {found[worst]:,}" if found[worst] else "none"
-    return (
-        f"Class {words.short(data.classes[worst])} is masked: its score is the highest at {share} of its own "
-        f"{sizes[worst]:,} training rows."
-    )
+    """A sentence on the first masked class, if there is one."""
+    x, y = data.train.x, data.train.y
+    for label, degree in masked_classes(model, x, y).items():
+        found = np.count_nonzero(model.predict(x[y == label]) == label)
+        share = f"only {found:,}" if found else "none"
+        return (
+            f"Class {words.short(label)} is masked: its score is the highest at {share} of its own "
+            f"{np.count_nonzero(y == label):,} training rows. Degree {degree} finds it."
+        )
+    return ""
 
 
 def _score_axes(along: Floats, feature: str) -> Figure:

@@ -1,15 +1,19 @@
+import doctest
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import LinearRegression
 from sklearn.preprocessing import PolynomialFeatures
 
-from core import least_squares
+from core import datasets, least_squares
 from core.errors import InputError
 from tests.oracles import exact_least_squares as oracle
 
+CASES = Path(__file__).parents[1] / "cases"
 SIX, LETTERS = np.arange(1, 7), np.array(list("AABBCC"))
 
 
@@ -45,6 +49,89 @@ def test_sheet_a3_masks_the_middle_class():
 
 def test_sheet_a3_is_cured_by_a_square():
     assert_array_equal(least_squares.fit_classifier(SIX, LETTERS, degree=2).predict(SIX), LETTERS)
+
+
+def test_the_plain_algorithm_in_the_docstring_gives_the_fit():
+    failed, attempted = doctest.testmod(least_squares)
+    assert attempted
+    assert not failed
+
+
+def masked(x, y, degree=1):
+    return least_squares.masked_classes(least_squares.fit_classifier(x, y, degree=degree), x, y)
+
+
+def test_a_class_between_others_is_masked_until_the_degree_that_cures_it():
+    assert (masked(SIX, LETTERS), masked(SIX, LETTERS, 2)) == ({"B": 2}, {})
+    for size in (None, 10_000):
+        frame = datasets.load("row_of_three", size=size)
+        x, y = frame[["x1", "x2"]], frame["class"]
+        assert (masked(x, y), masked(x, y, 2)) == ({"B": 2}, {})
+
+
+def test_a_middle_ring_is_masked_until_degree_four():
+    y, angle = np.repeat([0, 1, 2], [120, 60, 120]), np.random.default_rng(0).uniform(0, 2 * np.pi, 300)
+    x = np.sqrt(1 + y)[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
+    assert masked(x, y, 2) == {1: 4}
+
+
+def test_random_labels_are_not_masked():
+    frame = pd.read_csv(CASES / "random_labels.csv")
+    x, y = frame[["a", "b"]], frame["grade"]
+    assert set(least_squares.fit_classifier(x, y).predict(x)) < set(y)
+    assert masked(x, y) == masked(x, y, 3) == {}
+    rng = np.random.default_rng(0)
+    assert not any(masked(rng.normal(size=(21, 2)), np.arange(21) % 3) for _ in range(20))
+
+
+def test_a_class_that_only_overlaps_another_is_not_masked():
+    rng = np.random.default_rng(0)
+    y = rng.choice(3, 600, p=[0.4, 0.4, 0.2])
+    x = rng.normal(size=(600, 2)) + 8 * (y == 0)[:, None]
+    assert 2 not in least_squares.fit_classifier(x, y).predict(x)
+    assert masked(x, y) == {}
+
+
+@pytest.mark.parametrize("scale", [1, 2.0**200])
+def test_a_column_that_varies_only_by_rounding_is_constant(scale):
+    frame = pd.read_csv(CASES / "near_constant.csv", converters={"total": float})
+    x, y = frame[["v", "total"]] * [1, scale], frame["class"]
+    assert x["total"].nunique() == 2
+    line = least_squares.fit_regression(x, y == "b")
+    assert_allclose([*line.w, line.b, line.rank], [0.4, 0, -0.1, 2], atol=1e-12)
+    design = oracle.exact([[1, v, 0.3 * scale] for v in x["v"]])
+    model = least_squares.fit_classifier(x, y)
+    expected = oracle.minimum_norm(design, oracle.exact(model.targets(y)))
+    assert_allclose(model.weights, expected.astype(float), atol=1e-12)
+    assert_allclose(model.scores(x), (design @ expected).astype(float), atol=1e-12)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda x, y, new: least_squares.fit_regression(x, y).predict(new),
+        lambda x, y, new: least_squares.fit_regression(x, y).equation(new).short,
+        lambda x, y, new: least_squares.regression_curve(x, y, new, y).test,
+        lambda x, y, new: least_squares.fit_classifier(x, y).predict(new),
+        lambda x, y, new: least_squares.fit_classifier(x, y).scores(new),
+        lambda x, y, new: least_squares.fit_classifier(x, y).design(new),
+        lambda x, y, new: least_squares.classification_path(x, y, new, 2),
+        lambda x, y, new: least_squares.classification_curve(x, y, new, y, 2).test,
+        lambda x, y, new: least_squares.masked_classes(least_squares.fit_classifier(x, y), new, y),
+    ],
+)
+def test_data_frames_are_matched_by_column_name(call):
+    frame = datasets.load("iris")
+    x, y = frame.drop(columns="species"), frame["species"].factorize()[0]
+    assert_array_equal(call(x, y, frame.iloc[:, ::-1]), call(x.to_numpy(), y, x.to_numpy()))
+    with pytest.raises(InputError, match="no column 'sepal_length_cm'"):
+        call(x, y, x.rename(columns={"sepal_length_cm": "other"}))
+
+
+def test_large_models_have_short_reprs():
+    x, y = table("very wide")
+    assert len(repr(least_squares.fit_regression(x, y))) < 110
+    assert repr(least_squares.fit_classifier(x, labels_for(y))) == "Classifier(degree=1, terms=91, classes=3)"
 
 
 def test_level_scores_go_to_the_class_that_sorts_first():
@@ -187,6 +274,7 @@ def test_the_degree_on_offer_is_bounded_by_rows_and_work(rows, features, degree)
         (lambda: least_squares.fit_classifier([1, 2], ["a", "a"]), "at least two classes"),
         (lambda: least_squares.fit_classifier(range(1001), range(1001)), "1,001 different labels"),
         (lambda: least_squares.fit_classifier(np.eye(40), range(40), degree=2), "from 1 to 1"),
+        (lambda: least_squares.reliable_degree(SIX, LETTERS), "limit must be a whole number"),
         (lambda: least_squares.fit_regression([[1, 2]], [1]).predict([1, 2]), "as many features"),
         (lambda: least_squares.fit_classifier(SIX, LETTERS).term_names(["a", "b"]), "one name per feature"),
     ],

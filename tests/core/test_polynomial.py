@@ -1,6 +1,8 @@
+import doctest
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import Ridge
@@ -34,16 +36,73 @@ def read_nist(reference, name):
 
 
 @pytest.mark.parametrize("name", ["Filip", "Norris", "Pontius", *(f"Wampler{i}" for i in range(1, 6))])
-def test_nist_polynomials_have_eight_right_digits_and_filip_twelve(reference, name):
+def test_nist_polynomials_have_twelve_right_digits(reference, name):
     certified, data = read_nist(reference, name)
     model = polynomial.fit(data[:, 1], data[:, 0], len(certified) - 1)
-    assert_allclose(model.coefficients[::-1], certified, rtol=1e-12 if name == "Filip" else 1e-8)
+    assert_allclose(model.coefficients[::-1], certified, rtol=1e-12)
 
 
-def test_nist_longley_has_eight_right_digits(reference):
+def test_nist_longley_has_twelve_right_digits(reference):
     certified, data = read_nist(reference, "Longley")
     model = least_squares.fit_regression(data[:, 1:], data[:, 0])
-    assert_allclose([model.b, *model.w], certified, rtol=1e-8)
+    assert_allclose([model.b, *model.w], certified, rtol=1e-12)
+
+
+@pytest.mark.parametrize("step", [1, 0.37])
+def test_large_residuals_cost_the_coefficients_no_digits(step):
+    x = np.arange(21) * step
+    # Sixth differences are orthogonal to every quintic, so they are pure residual.
+    residuals = np.convolve(np.random.default_rng(5).integers(-99, 99, 15), [1, -6, 15, -20, 15, -6, 1])
+    y = np.polyval(np.ones(6), x) + 1e4 * residuals
+    expected = oracle.polynomial_coefficients(x, y, 5).astype(float)
+    assert_allclose(polynomial.fit(x, y, 5).coefficients, expected, rtol=1e-11)
+
+
+def test_the_plain_algorithm_in_the_docstring_gives_the_fit():
+    failed, attempted = doctest.testmod(polynomial)
+    assert attempted
+    assert not failed
+
+
+@pytest.mark.parametrize("ridge", [0, 1e-6])
+@pytest.mark.parametrize("x", [[0.3, 0.3, 0.1 + 0.2, 0.1 + 0.2], [3e20, 3e20, 3e20 + 65536, 3e20 + 65536]])
+def test_an_x_that_varies_only_by_rounding_is_constant(x, ridge):
+    assert_allclose(polynomial.fit(x, [0, 1, 2, 3], 2, ridge=ridge).coefficients, [0, 0, 1.5])
+    assert_allclose(polynomial.error_curve(x, [0, 1, 2, 3], None, None, 2, ridge=ridge).train, 1.25)
+
+
+def test_values_that_differ_only_by_rounding_count_as_one():
+    x, y = [0.3, 0.1 + 0.2, 1, 2, 0.3], np.array([0, 1, 5, 3, 2])
+    merged = np.array([0.3, 0.3, 1, 2, 0.3])
+    expected = oracle.polynomial_coefficients(merged, y, 2).astype(float)
+    assert_allclose(polynomial.fit(x, y, 4).coefficients, [0, 0, *expected])
+    left_out = polynomial.error_curve(x, y, None, None, 4).leave_one_out[4]
+    assert left_out == pytest.approx(oracle.polynomial_leave_one_out(merged, y, 4))
+
+
+@pytest.mark.parametrize(("start", "step"), [(1.7e9, 1), (1.7e9, 2**-10), (4e15, 1), (0, 1e-300)])
+def test_close_values_that_really_differ_stay_apart(start, step):
+    x = [start, start + step]
+    assert polynomial.fit(x, [0, 1], 1).coefficients[0] == pytest.approx(1 / step)
+    assert least_squares.fit_regression(x, [0, 1]).w[0] == pytest.approx(1 / step)
+
+
+def test_a_data_frame_is_matched_by_column_name():
+    train, y = pd.DataFrame({"x": [0, 1, 2]}), [1, 3, 5]
+    new = pd.DataFrame({"id": [7, 8], "x": [3, 4]})
+    assert_allclose(polynomial.fit(train, y, 1).predict(new), [7, 9])
+    assert_allclose(polynomial.prediction_path(train, y, new, 1)[1], [7, 9])
+    assert polynomial.error_curve(train, y, new, [8, 8], 1).test[1] == pytest.approx(1)
+    with pytest.raises(InputError, match="no column 'x'"):
+        polynomial.fit(train, y, 1).predict(new[["id"]])
+
+
+def test_a_model_does_not_change_with_the_arrays_it_was_fitted_to():
+    x, y = np.arange(4.0), np.array([1.0, 3, 5, 7])
+    model = polynomial.fit(x, y, 1)
+    x[0] = y[1] = 99
+    assert_allclose(model.coefficients, [2, 1])
+    assert repr(model) == "Polynomial(degree=1, ridge=0)"
 
 
 @pytest.mark.parametrize(
