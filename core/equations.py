@@ -17,7 +17,7 @@ from .inputs import Floats
 
 Decimals = NDArray[Any]
 PRECISE = Context(prec=80)
-# The rounded equation is off by at most this share of the fit's spread.
+# Rounding the coefficients moves the fit by at most this share of its spread.
 TOLERANCE = Decimal("5e-5")
 FULL_DIGITS = 15
 # Terms this many times larger than the fit's spread cancel so heavily that they need over a dozen digits.

@@ -8,7 +8,8 @@ from decimal import Decimal, localcontext
 
 import numpy as np
 
-from ..equations import PRECISE, Decimals, Form, Rounded, decimals, round_centre, rounded, spread_and_noise
+from .. import equations
+from ..equations import PRECISE, TOLERANCE, Decimals, Form, Rounded, decimals
 from ..inputs import Floats
 from .coefficients import refined_weights
 from .solver import SOLVER_ERROR, Fits
@@ -20,14 +21,14 @@ def of(fits: Fits, x: Floats, fitted: Floats) -> Rounded:
     basis = fits.basis
     with localcontext(PRECISE):
         weights = refined_weights(fits)
-        spread, noise = spread_and_noise(x, fits.y, fitted, SOLVER_ERROR)
+        spread, noise = equations.spread_and_noise(x, fits.y, fitted, SOLVER_ERROR)
         weight_noise = noise * decimals(np.sqrt(len(fits.x)) * np.linalg.norm(fits.r_inverse, axis=1))
         # Degrees that add only noise go first, before a change of basis can magnify it.
-        count = len(weights)
-        while count > 1 and abs(weights[count - 1]) <= min(weight_noise[count - 1], 1000 * noise):
+        count, negligible = len(weights), TOLERANCE * spread / 100
+        while count > 1 and abs(weights[count - 1]) <= min(weight_noise[count - 1], negligible):
             count -= 1
         weights, weight_noise = weights[:count], weight_noise[:count]
-        ends, centre = decimals([x.min(), x.max()]), round_centre(x.min(), x.max())
+        ends, centre = decimals([x.min(), x.max()]), equations.round_centre(x.min(), x.max())
         scale = Decimal(1).scaleb((ends[1] - centre).adjusted())
 
         def in_powers(centre: Decimal, scale: Decimal) -> tuple[Decimals, Decimals, Decimals]:
@@ -45,4 +46,4 @@ def of(fits: Fits, x: Floats, fitted: Floats) -> Rounded:
             Form("centred", *in_powers(centre, scale), [centre], scale),
             Form("newton", (leading * weights)[:, None], sizes, leading * weight_noise, nodes, scale),
         )
-        return rounded(forms, spread, noise, fewest_digits=4)
+        return equations.rounded(forms, spread, noise, fewest_digits=4)

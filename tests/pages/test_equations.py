@@ -109,6 +109,12 @@ def test_a_printed_polynomial_gives_the_fit_on_the_rows_and_between_them(shape, 
     assert max(map(len, re.findall(r"[1-9]\d*", equation.text.replace(".", "")))) <= 15
 
 
+def test_a_slope_in_the_thirteenth_digit_of_y_is_a_term():
+    x, y = np.array([0.0, 1]), np.array([1, 1 + 2**-41])
+    equation = equations.polynomial(polynomial.fit(x, y, 5, ridge=1e-12), x)
+    assert np.abs(printed_values(equation, x) - y).max() <= 2**-50
+
+
 @pytest.mark.parametrize("offset", [0, 2000, -1.7e9, 1e13])
 def test_a_printed_plane_gives_the_fit(offset):
     rng = np.random.default_rng(2)
