@@ -69,7 +69,7 @@ def selection_case(
     if len(x) <= 1_000:
         peers["`GridSearchCV`"] = partial(search, 1)
     return Case(
-        f"10-fold choice of {method.setting} in {span}, {method.title} {method.task}",
+        f"10-fold choice of {method.setting and method.setting.name} in {span}, {method.title} {method.task}",
         size,
         lambda: validation.cross_validate(method, x, y, ten_folds(y), scaling=scaling),
         peers,

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from . import progress
 from .errors import InputError
 from .floats import overflow_as_inf
-from .inputs import Floats, Labels, as_count, as_vector
+from .inputs import Floats, Labels, as_count, as_vector, column_names, in_training_order
 from .methods import Method
 from .splits import random_stream
 
@@ -51,7 +51,7 @@ def simulate(
     The terms are means over the points of `grid` within the range of x. `error` is measured against
     fresh noisy targets there, so it equals their sum only to sampling error.
     """
-    x, points = as_vector(x_train, "x_train"), as_vector(grid, "grid")
+    x, points = as_vector(x_train, "x_train"), _grid_points(grid, x_train)
     values, resamples = _checked(method, len(x), resamples)
     if not method.linear_in_y:
         raise InputError(
@@ -104,11 +104,12 @@ def bootstrap(
 
     Per row, the mean squared residual splits into the squared mean residual and the variance about it.
     """
-    x, y = method.checked(x_train, y_train, "x_train", "y_train")
-    points = as_vector(grid, "grid")
+    train = method.checked_rows(x_train, y_train, "x_train", "y_train")
+    x, y = train.x, train.y
     values, resamples = _checked(method, len(x), resamples)
     if x.shape[1] != 1:
         raise InputError(f"Bias and variance are drawn for one feature, but x_train has {x.shape[1]}.")
+    points = _grid_points(grid, x_train)
     random = random_stream(seed)
     measured = random.permutation(len(x))[:MOST_MEASURED_ROWS]
     fits, mean_fit = [], np.zeros((len(values), len(points)))
@@ -143,6 +144,10 @@ def bootstrap(
     return Decomposition(
         values, np.stack(fits, axis=1), overflow_as_inf(mean_fit), bias_squared, variance, None, error
     )
+
+
+def _grid_points(grid: ArrayLike, x_train: ArrayLike) -> Floats:
+    return as_vector(in_training_order(grid, column_names(x_train), "grid"), "grid")
 
 
 def _checked(method: Method, rows: int, resamples: int) -> tuple[Labels, int]:

@@ -17,6 +17,7 @@ from .inputs import (
     as_matrix,
     as_vector,
     check_choice,
+    class_code,
     encode_classes,
 )
 from .neighbors import ties
@@ -79,7 +80,7 @@ def explain(
     winner = int(vote.codes(y_tie)[-1, 0])
     if not vote.tied[-1, 0]:
         decided_by = "majority"
-    elif y_tie is not None and winner == votes.class_code(classes, y_tie):
+    elif y_tie is not None and winner == class_code(classes, y_tie, "y_tie"):
         decided_by = "y_tie"
     else:
         decided_by = "nearest member"

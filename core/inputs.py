@@ -17,20 +17,29 @@ Labels = NDArray[Any]
 ColumnNames = tuple[Hashable, ...] | None
 
 
-def column_names(x: object) -> ColumnNames:
-    """The names of a DataFrame's columns, or None for an array, which has none."""
+def column_names(x: Any) -> ColumnNames:
+    """The names of a DataFrame's columns, or a named Series' one name. None for an array, which has none."""
+    if _is_series(x):
+        return (x.name,) if isinstance(x.name, str) else None
     return tuple(x.columns) if hasattr(x, "columns") else None
 
 
 def in_training_order(x: Any, columns: ColumnNames, name: str) -> Any:
-    """A DataFrame's training `columns`, in the training order. Arrays can only be matched by position."""
+    """A DataFrame's training `columns`, in the training order. Arrays can only be matched by position.
+
+    A Series is one row, named by its index, unless it can be the column of a lone feature.
+    """
+    if columns is not None and _is_series(x):
+        if len(columns) == 1 and not (isinstance(columns[0], str) and columns[0] in x.index):
+            return x
+        x = x.to_frame().T
     given = column_names(x)
     if columns is None or given is None or given == columns:
         return x
     if absent := [column for column in columns if column not in given]:
         raise InputError(
-            f"{name} has no column {absent[0]!r}. DataFrames are matched by column name: the training rows "
-            f"have {list(columns)}, and {name} has {list(given)}."
+            f"{name} has no column {absent[0]!r}. Columns are matched by name: the training rows have "
+            f"{_first_few(columns)}, and {name} has {_first_few(given)}. To match by position, pass an array."
         )
     if repeated := [column for column in columns if columns.count(column) > 1 or given.count(column) > 1]:
         raise InputError(f"DataFrames are matched by column name, but two columns are named {repeated[0]!r}.")
@@ -54,6 +63,22 @@ def as_matrix(
             f"but it has {matrix.shape[1]}. Rows are samples, so one point is written [[x1, x2]]."
         )
     return matrix
+
+
+def as_matrix_with_gaps(
+    x: ArrayLike, name: str = "x", *, features: int | None = None, columns: ColumnNames = None
+) -> Floats:
+    """`as_matrix`, except that NaN is allowed."""
+    x = in_training_order(x, columns, name)
+    try:
+        raw = np.asarray(x)
+        gaps = raw != raw  # unlike isnan, this takes columns of mixed types
+    except (TypeError, ValueError):
+        return as_matrix(x, name, features=features)
+    if not gaps.any():
+        return as_matrix(x, name, features=features)
+    matrix = as_matrix(np.where(gaps, 0.0, raw), name, features=features)
+    return np.where(gaps.reshape(matrix.shape), np.nan, matrix)
 
 
 def as_vector(y: ArrayLike, name: str = "y", *, rows: int | None = None) -> Floats:
@@ -111,6 +136,29 @@ def as_count(value: object, name: str, low: int, high: int, reason: str = "") ->
 def check_choice(value: object, name: str, options: Sequence[str]) -> None:
     if value not in options:
         raise InputError(f"{name} must be one of {', '.join(options)}, but it is {value!r}.")
+
+
+def check_flag(value: object, name: str) -> None:
+    if not isinstance(value, bool | np.bool_):
+        raise InputError(f"{name} must be True or False, but it is {value!r}.")
+
+
+def class_code(classes: Labels, label: Any, name: str) -> int:
+    """The index in `classes` of `label`, which the caller gave as `name`."""
+    labels = classes.tolist()
+    if np.ndim(label) or label not in labels:
+        raise InputError(
+            f"{name} must be one of the training labels ({_first_few(labels)}), but it is {label!r}."
+        )
+    return labels.index(label)
+
+
+def _first_few(items: Sequence[object]) -> str:
+    return ", ".join(map(repr, items[:10])) + (", ..." if len(items) > 10 else "")
+
+
+def _is_series(x: object) -> bool:
+    return getattr(x, "ndim", None) == 1 and hasattr(x, "index")
 
 
 def _as_floats(data: Any, name: str) -> Floats:

@@ -2,6 +2,7 @@
 
 x is in the data's own units with NaN for a gap: fill values and scaling are learned inside each fold.
 An error is a rate for classes and a mean squared error for numbers; NaN marks a failed solve.
+A solve that runs out of time raises `TimeLimitError` instead, since another try may succeed.
 """
 
 from dataclasses import dataclass
@@ -12,7 +13,19 @@ from numpy.typing import ArrayLike
 from . import metrics, progress
 from .curves import minimisers
 from .errors import InputError, SolveError
-from .inputs import Floats, Ints, Labels, as_count, as_labels, as_test_rows, check_choice
+from .inputs import (
+    Floats,
+    Ints,
+    Labels,
+    as_count,
+    as_labels,
+    as_matrix_with_gaps,
+    as_test_rows,
+    as_vector,
+    check_choice,
+    check_flag,
+    column_names,
+)
 from .methods import Method
 from .methods.method import Outcomes
 from .splits import random_stream
@@ -61,6 +74,7 @@ class LearningCurve:
 
 def assign_folds(y: ArrayLike, count: int, *, stratified: bool, seed: int) -> Ints:
     """Each row's fold, from 0. Folds differ by at most one row; if `stratified`, within each class too."""
+    check_flag(stratified, "stratified")
     labels = as_labels(y)
     if len(labels) < 2:
         raise InputError("Cross-validation needs at least 2 training rows, but there is 1.")
@@ -77,20 +91,22 @@ def cross_validate(
     method: Method, x: ArrayLike, y: ArrayLike, folds: ArrayLike, *, scaling: str = "none"
 ) -> CrossValidation:
     """Fit on all folds but one and measure on that one, for each fold and every value of the setting."""
-    x, y, splits = _checked(method, x, y, folds)
-    values = method.values(len(x) - max(map(len, splits)), x.shape[1])
+    rows = method.checked_rows(x, y)
+    x, y, splits = rows.x, rows.y, _rows_by_fold(folds, len(rows.x))
+    values = np.asarray(method.values(len(x) - max(map(len, splits)), x.shape[1]))
     everyone = np.arange(len(x))
     errors = np.full((len(splits) + 1, len(values)), np.nan)
     working = np.arange(len(values))
     for index, held in enumerate([*splits, everyone]):
         kept = everyone if held is everyone else np.delete(everyone, held)
         with progress.step(index, len(errors)):
-            outcomes = method.attempt(x[kept], y[kept], x[held], values[working], scaling)
+            outcomes = method.attempt(rows.take(kept), x[held], values[working], scaling)
         errors[index, working] = _errors(method, outcomes, y[held])
         # A value that fails anywhere can never be chosen, so it is not tried again.
         working = working[~np.isnan(errors[index, working])]
         if len(working) == 0:
-            raise SolveError(f"{method.title} could not be fitted at any {method.setting}. {outcomes[0]}")
+            where = f" at any {method.setting.name}" if method.setting else ""
+            raise SolveError(f"{method.title} could not be fitted{where}. {outcomes[0]}")
     errors[:, np.isnan(errors[-1])] = np.nan
     mean, standard_error = _mean_and_standard_error(errors[:-1])
     least = minimisers(np.arange(len(values)), mean)
@@ -124,9 +140,12 @@ def assess(
     place = validation.values.tolist().index(value)
     test = None
     if test_rows:
-        query, actual = method.checked(*test_rows, "x_test", "y_test")
-        loss = metrics.error_rate if method.task == "classification" else metrics.mean_squared_error
-        test = loss(actual, method.predict_path(x_train, y_train, query, [value], scaling)[0])
+        query = as_matrix_with_gaps(test_rows[0], "x_test", columns=column_names(x_train))
+        (predicted,) = method.predict_path(x_train, y_train, query, [value], scaling)
+        if method.task == "classification":
+            test = metrics.error_rate(as_labels(test_rows[1], "y_test", rows=len(query)), predicted)
+        else:
+            test = metrics.mean_squared_error(as_vector(test_rows[1], "y_test", rows=len(query)), predicted)
     return Assessment(validation, value, float(validation.train[place]), float(validation.mean[place]), test)
 
 
@@ -141,13 +160,15 @@ def learning_curve(
     seed: int = 0,
 ) -> LearningCurve:
     """Errors at one `value` of the setting, as ever more of each fold's training rows are used."""
-    x, y, splits = _checked(method, x, y, folds)
+    rows = method.checked_rows(x, y)
+    x, y, splits = rows.x, rows.y, _rows_by_fold(folds, len(rows.x))
     most = len(x) - max(map(len, splits))
-    fewest = method.fewest_rows(method.checked_values([value])[0])
+    values = method.checked_values([value])
+    fewest = method.fewest_rows(values[0])
     if fewest > most:
         raise InputError(
-            f"{method.title} with {method.setting} = {value:g} needs at least {fewest:,} training rows, "
-            f"but the folds leave {most:,}. Use more folds or a smaller {method.setting}."
+            f"{method.title_at(value)} needs at least {fewest:,} training rows, "
+            f"but the folds leave {most:,}. Use more folds or a smaller value."
         )
     smallest = min(max(fewest, most // 30, 4), most)
     sizes = np.unique(np.geomspace(smallest, most, LEARNING_SIZES).round().astype(np.intp))
@@ -158,30 +179,23 @@ def learning_curve(
         if method.task == "classification":
             order = order[_interleaved(y[order])]
         for place, size in enumerate(sizes):
-            rows = np.sort(order[:size])  # the tie rule needs the file's order
+            kept = np.sort(order[:size])  # the tie rule needs the file's order
             with progress.step(fold * len(sizes) + place, errors[0].size):
-                (outcome,) = method.attempt(x[rows], y[rows], x[np.append(rows, held)], [value], scaling)
+                (outcome,) = method.attempt(rows.take(kept), x[np.append(kept, held)], values, scaling)
             if isinstance(outcome, SolveError):
                 errors[:, fold, place] = np.nan
             else:
-                errors[0, fold, place] = _errors(method, [outcome[:size]], y[rows])[0]
+                errors[0, fold, place] = _errors(method, [outcome[:size]], y[kept])[0]
                 errors[1, fold, place] = _errors(method, [outcome[size:]], y[held])[0]
     return LearningCurve(sizes, _mean_and_standard_error(errors[0])[0], *_mean_and_standard_error(errors[1]))
 
 
-def _checked(
-    method: Method, x: ArrayLike, y: ArrayLike, folds: ArrayLike
-) -> tuple[Floats, Labels, list[Ints]]:
-    """x, y with classes as small codes, and each fold's rows."""
-    inputs, targets = method.checked(x, y)
-    if method.task == "classification":
-        classes, codes = np.unique(targets, return_inverse=True)
-        targets = codes.astype(np.min_scalar_type(len(classes)))
-    membership = as_labels(folds, "folds", rows=len(inputs))
+def _rows_by_fold(folds: ArrayLike, rows: int) -> list[Ints]:
+    membership = as_labels(folds, "folds", rows=rows)
     names = np.unique(membership)
     if len(names) < 2:
         raise InputError(f"Cross-validation needs at least 2 folds, but every row is in fold {names[0]}.")
-    return inputs, targets, [np.flatnonzero(membership == name) for name in names]
+    return [np.flatnonzero(membership == name) for name in names]
 
 
 def _errors(method: Method, outcomes: Outcomes, y: Labels) -> Floats:

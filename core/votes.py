@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .curves import Curve
-from .errors import InputError
-from .inputs import Bools, Floats, Ints, Labels, as_count
+from .inputs import Bools, Floats, Ints, Labels, as_count, class_code
 from .weighting import Weights, running
 
 TALLY_CELLS = 4_000_000
@@ -29,7 +28,7 @@ class Votes:
         """The winners. A level vote goes to `y_tie` if it is among the leaders, else to `leader`."""
         if y_tie is None:
             return self.leader
-        favourite = self.leader.dtype.type(class_code(self.classes, y_tie))
+        favourite = self.leader.dtype.type(class_code(self.classes, y_tie, "y_tie"))
         leads = self.tied
         if len(self.classes) > 2:
             leads = (self.leader == favourite) | (self.joiner == favourite)
@@ -71,14 +70,6 @@ def k_curve(train: Floats, test: Floats | None, leave_one_out: Floats) -> Curve:
 def count_true(flags: Bools) -> Ints:
     """`flags.sum(axis=1)`, eight at a time."""
     return np.bitwise_count(np.packbits(flags, axis=1)).sum(axis=1, dtype=np.intp)
-
-
-def class_code(classes: Labels, y_tie: object) -> int:
-    names = classes.tolist()
-    if np.ndim(y_tie) or y_tie not in names:  # type: ignore[arg-type]
-        shown = ", ".join(map(repr, names[:10])) + (", ..." if len(names) > 10 else "")
-        raise InputError(f"y_tie must be one of the training labels ({shown}), but it is {y_tie!r}.")
-    return names.index(y_tie)
 
 
 def count(classes: Labels, ballots: Ints, weights: Weights | None) -> Votes:

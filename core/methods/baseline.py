@@ -27,6 +27,7 @@ MAJORITY = Method(
     task="classification",
     solve=_majority,
     estimated_seconds=_seconds,
+    position=0,
 )
 MEAN = Method(
     name="baseline",
@@ -34,5 +35,6 @@ MEAN = Method(
     task="regression",
     solve=_mean,
     estimated_seconds=_seconds,
+    position=0,
     linear_in_y=True,
 )

@@ -6,10 +6,13 @@ from .. import least_squares
 from ..errors import SolveError
 from ..inputs import Labels
 from ..least_squares import monomials
-from .method import Job, Method, Outcomes
+from .method import Job, Method, Outcomes, Setting
 
 # Selection fits a dozen times over, so it stops short of the largest bases.
 MOST_TERMS = 100
+DEGREE = Setting(
+    name="degree", label="Degree of the basis", default=1, larger_is_more_flexible=True, whole=True
+)
 
 
 def _solve(job: Job) -> Outcomes:
@@ -39,7 +42,8 @@ METHOD = Method(
     task="classification",
     solve=_solve,
     estimated_seconds=_seconds,
-    setting="degree",
+    setting=DEGREE,
     values=_degrees,
     suits=lambda rows, features, classes: classes <= least_squares.MAX_CLASSES,
+    position=2,
 )

@@ -24,4 +24,5 @@ METHOD = Method(
     solve=_solve,
     estimated_seconds=_seconds,
     linear_in_y=True,
+    position=3,
 )

@@ -5,11 +5,18 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..errors import SolveError
-from .method import Job, Method, Outcomes
+from .method import Job, Method, Outcomes, Setting
 
 if TYPE_CHECKING:
     from ..svm import Kernel
 
+C = Setting(
+    name="C",
+    label="C, the cost of a margin violation",
+    default=1.0,
+    larger_is_more_flexible=True,
+    log_axis=True,
+)
 COSTS = (0.01, 0.1, 1.0, 10.0, 100.0)
 SHARE_OF_A_COLD_FIT = 0.25
 
@@ -49,7 +56,8 @@ METHOD = Method(
     task="classification",
     solve=sweep,
     estimated_seconds=lambda rows, features, classes: len(COSTS) * seconds_per_cost(rows, features, classes),
-    setting="C",
+    setting=C,
     values=lambda rows, features: np.array(COSTS),
     suits=_suits,
+    position=3,
 )

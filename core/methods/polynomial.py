@@ -4,9 +4,17 @@ import numpy as np
 
 from ..inputs import Labels
 from ..polynomial import prediction_path
-from .method import Job, Method
+from .method import Job, Method, Setting
 
 HIGHEST_DEGREE = 15
+DEGREE = Setting(
+    name="degree",
+    label="Polynomial degree",
+    default=3,
+    larger_is_more_flexible=True,
+    whole=True,
+    may_be_zero=True,
+)
 
 
 def _solve(job: Job) -> Labels:
@@ -19,9 +27,10 @@ METHOD = Method(
     task="regression",
     solve=_solve,
     estimated_seconds=lambda rows, features, classes: 0.01 + 3e-6 * rows,
-    setting="degree",
+    setting=DEGREE,
     values=lambda rows, features: np.arange(min(rows, HIGHEST_DEGREE + 1)),
     suits=lambda rows, features, classes: features == 1,
     fewest_rows=lambda degree: int(degree) + 1,
     linear_in_y=True,
+    position=2,
 )

@@ -34,7 +34,8 @@ METHOD = Method(
     task="classification",
     solve=_solve,
     estimated_seconds=_seconds,
-    setting="C",
+    setting=linear_svm.C,
     values=lambda rows, features: np.array(COSTS if rows <= MOST_ROWS_FOR_LARGEST_C else COSTS[:-1]),
     suits=_suits,
+    position=4,
 )

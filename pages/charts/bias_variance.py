@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from fitscope.core.bias_variance import Decomposition
 from fitscope.core.inputs import Floats
-from fitscope.core.methods import Method
+from fitscope.core.methods import Setting
 from fitscope.core.plane import Plane
 from fitscope.core.prepare import Prepared
 from fitscope.pages.charts import errors, marks, points, style, words
@@ -17,7 +17,9 @@ def grid(plane: Plane) -> Floats:
     return np.linspace(*plane.window[:2], GRID_POINTS)
 
 
-def scene(data: Prepared, plane: Plane, method: Method, found: Decomposition, truth: Floats | None) -> Scene:
+def scene(
+    data: Prepared, plane: Plane, setting: Setting, found: Decomposition, truth: Floats | None
+) -> Scene:
     order = np.argsort(found.values)
     values, xs = found.values[order], grid(plane)
     parts = {
@@ -90,14 +92,14 @@ def scene(data: Prepared, plane: Plane, method: Method, found: Decomposition, tr
         )
     ]
     yaxis = errors.error_axis(data.task, *(term for term, _ in parts.values()))
-    numbers = pd.DataFrame({method.setting: values} | {name: term for name, (term, _) in parts.items()})
+    numbers = pd.DataFrame({setting.name: values} | {name: term for name, (term, _) in parts.items()})
     curve = Panel(
         "curve",
-        f"The error's parts against {method.setting}",
-        errors.figure(traces, errors.setting_axis(method.setting, values), yaxis),
+        f"The error's parts against {setting.name}",
+        errors.figure(traces, errors.setting_axis(setting.name, values, log=setting.log_axis), yaxis),
         numbers=numbers,
     )
     return Scene(
         (points.panel(data, plane, f"Fits to {found.fits.shape[1]} resamples", keys, shrink=0.7), curve),
-        (Layer((method.setting,), frames),),
+        (Layer((setting.name,), frames),),
     )

@@ -18,8 +18,8 @@ Assessments = Mapping[Method, Assessment | InputError]
 MOST_FOLD_ROWS = 300
 
 
-def chosen(method: Method, value: float) -> str:
-    return f"{method.title}, {method.setting} = {value:g}" if method.setting else method.title
+def _setting_at(method: Method, value: float) -> str | None:
+    return f"{method.setting.name} = {value:g}" if method.setting else None
 
 
 def predictions(data: Prepared, method: Method, value: float, x: Floats) -> Labels:
@@ -34,10 +34,10 @@ def side_by_side(data: Prepared, plane: Plane, assessments: Assessments) -> Scen
             figure, drawn[method.name] = _picture(data, plane, method, result.value)
             figure["layout"] |= {"showlegend": False, "margin": {"l": 2, "r": 2, "t": 4, "b": 2}}
             if data.task == "classification":
-                # Four pictures share the row, so one sentence names their axes.
+                # Several pictures share the row, so one sentence names their axes.
                 for axis in ("xaxis", "yaxis"):
                     figure["layout"][axis]["visible"] = False
-            panels.append(Panel(method.name, chosen(method, result.value), figure))
+            panels.append(Panel(method.name, method.title_at(result.value), figure))
     names = [*(words.short(data.features[axis]) for axis in plane.axes), "the class"]
     axes = f"The pictures have {names[0]} across and {names[1]} up{points.sample_note(data)}."
     axes += (
@@ -59,7 +59,7 @@ def table(data: Prepared, assessments: Assessments) -> pd.DataFrame:
         if isinstance(result, InputError):
             rows.append(row | {"Chosen setting": f"No answer. {result}"})
             continue
-        row["Chosen setting"] = f"{method.setting} = {result.value:g}" if method.setting else None
+        row["Chosen setting"] = _setting_at(method, result.value)
         row |= {
             "Training error": result.train,
             "Cross-validated error": result.cross_validated,
@@ -70,16 +70,12 @@ def table(data: Prepared, assessments: Assessments) -> pd.DataFrame:
 
 
 def cross_validation(data: Prepared, method: Method, result: Assessment, folds: Ints) -> Scene:
-    found, setting = result.validation, method.setting or "model"
+    found, setting = result.validation, method.setting.name if method.setting else "model"
     order = np.argsort(found.values)
     values, mean, spread = found.values[order], found.mean[order], found.standard_error[order]
     series = {"training": found.train[order], "cross-validated": mean}
     yaxis = errors.error_axis(data.task, *series.values(), mean + spread)
-    xaxis = (
-        style.axis("C", type="log", tickformat="~g", dtick=1)
-        if setting == "C"
-        else errors.setting_axis(setting, values)
-    )
+    xaxis = errors.setting_axis(setting, values, log=bool(method.setting and method.setting.log_axis))
     traces = [
         *_band(values, mean, spread, yaxis),
         *errors.lines(values, series),
@@ -93,7 +89,7 @@ def cross_validation(data: Prepared, method: Method, result: Assessment, folds: 
     cards = [
         Headline(
             label,
-            f"{setting} = {value:g}" if method.setting else method.title,
+            _setting_at(method, value) or method.title,
             words.error(mean[values == value][0], data.task),
             style.VALIDATION,
         )
@@ -107,7 +103,7 @@ def cross_validation(data: Prepared, method: Method, result: Assessment, folds: 
             Headline(
                 "Test error, after choosing",
                 words.error(result.test, data.task),
-                chosen(method, result.value),
+                method.title_at(result.value),
                 style.TEST,
             )
         )
@@ -153,7 +149,7 @@ def learning(data: Prepared, method: Method, value: float, curve: LearningCurve)
     )
     figure = errors.figure(traces, style.axis("training rows", rangemode="tozero"), yaxis)
     return Scene(
-        (Panel("curve", f"Learning curve of {chosen(method, value)}", figure, numbers=numbers),),
+        (Panel("curve", f"Learning curve of {method.title_at(value)}", figure, numbers=numbers),),
         (still(Frame(sentences=(sentence,))),),
     )
 

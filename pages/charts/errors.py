@@ -49,7 +49,9 @@ def error_axis(task: str, *errors: Floats) -> dict[str, Any]:
     )
 
 
-def setting_axis(setting: str, values: Labels) -> dict[str, Any]:
+def setting_axis(setting: str, values: Labels, *, log: bool = False) -> dict[str, Any]:
+    if log:
+        return style.axis(setting, type="log", tickformat="~g", dtick=1)
     low, high = float(values.min()), float(values.max())
     pad = max(0.02 * (high - low), 0.3)
     return style.axis(setting, range=[low - pad, high + pad], **({"dtick": 1} if high - low <= 10 else {}))

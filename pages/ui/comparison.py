@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import streamlit as st
 from fitscope.core import bias_variance, methods, validation
-from fitscope.core.errors import InputError, SolveError
+from fitscope.core.errors import InputError, SolveError, TimeLimitError
 from fitscope.core.inputs import Ints
 from fitscope.core.methods import Method
 from fitscope.core.prepare import Prepared
@@ -132,10 +132,11 @@ for row in zip(curve.sizes, curve.train, curve.validation, curve.standard_error)
             return None
         method = self._pick([methods.named(data.task, name) for name in ("polynomial", "knn")])
         values, grid = method.values(len(data.train), 1), bias_chart.grid(self.view.plane)
+        setting = method.setting
+        assert setting
         with self.row:
-            label = "k, the number of neighbours" if method.setting == "k" else "Polynomial degree"
             slider = controls.live_range(
-                method.setting, label, int(values.min()), int(values.max()), 5 if method.setting == "k" else 3
+                setting.name, setting.label, int(values.min()), int(values.max()), int(setting.default)
             )
         truth, noise = source.truth(data), (source.arguments or {}).get("noise", 0.0)
 
@@ -146,7 +147,7 @@ for row in zip(curve.sizes, curve.train, curve.validation, curve.standard_error)
             else:
                 found = bias_variance.bootstrap(method, data.train.x, data.train.y, grid, seed=seed)
             return pack(
-                bias_chart.scene(data, self.view.plane, method, found, truth(grid) if truth else None)
+                bias_chart.scene(data, self.view.plane, setting, found, truth(grid) if truth else None)
             )
 
         packed = self.view.keep(("bias and variance", method.name), build)
@@ -215,6 +216,8 @@ for row in zip(found.values, found.bias_squared, found.variance, found.error):
         def attempt(method: Method) -> Assessment | InputError:
             try:
                 return self._assess(method)
+            except TimeLimitError:
+                raise
             except SolveError as error:
                 return error.with_traceback(None)
 
@@ -228,9 +231,7 @@ for row in zip(found.values, found.bias_squared, found.variance, found.error):
 
     def _predictors(self, results: chart.Assessments) -> predictions.Predictors:
         return {
-            chart.chosen(method, result.value): partial(
-                chart.predictions, self.view.data, method, result.value
-            )
+            method.title_at(result.value): partial(chart.predictions, self.view.data, method, result.value)
             for method, result in results.items()
             if isinstance(result, Assessment) and method.name != "baseline"
         }

@@ -9,7 +9,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LinearRegression, RidgeClassifier
+from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge, RidgeClassifier
 from sklearn.model_selection import PredefinedSplit, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
@@ -17,7 +17,7 @@ from sklearn.preprocessing import MinMaxScaler, PolynomialFeatures, StandardScal
 from sklearn.svm import SVC
 
 from core import knn, methods, polynomial, validation
-from core.errors import InputError, SolveError
+from core.errors import InputError, SolveError, TimeLimitError
 
 SCALERS = {"none": "passthrough", "minmax": MinMaxScaler(), "standard": StandardScaler()}
 EVERY_METHOD = pytest.mark.parametrize("method", methods.METHODS, ids=lambda m: f"{m.task}-{m.name}")
@@ -43,6 +43,8 @@ def peer(method, value, scaling):
         "rbf_svm": lambda: [SVC(C=value, tol=1e-6)],
         "polynomial": lambda: [PolynomialFeatures(value), LinearRegression(tol=1e-14)],
         "linear_regression": lambda: [LinearRegression()],
+        "logistic": lambda: [LogisticRegression(C=value, solver="newton-cholesky", tol=1e-10)],
+        "ridge": lambda: [Ridge(value)],
     }[method.name]()
     return make_pipeline(SimpleImputer(strategy="median"), SCALERS[scaling], *steps)
 
@@ -59,8 +61,8 @@ def test_errors_equal_scikit_learns_on_the_same_folds(method, scaling):
     x[[3, 20, 41], 0] = np.nan
     result = validation.cross_validate(method, x, y, folds, scaling=scaling)
     # Odd k cannot tie the vote, and scikit-learn's raw powers lose digits at high degrees.
-    chosen = {"k": [1, 7, 49], "degree": [1, 2, 4], "C": [0.1, 10], "": [0]}[method.setting]
-    for value in chosen:
+    chosen = {"k": [1, 7, 49], "degree": [1, 2, 4], "C": [0.1, 10], "alpha": [0.1, 10]}
+    for value in chosen[method.setting.name] if method.setting else [0]:
         place, model = result.values.tolist().index(value), peer(method, value, scaling)
         errors = cross_val_score(model, x, y, cv=PredefinedSplit(folds), scoring=lambda *a: loss(method, *a))
         assert_allclose(result.fold_errors[:, place], errors)
@@ -92,7 +94,7 @@ def test_changing_the_test_rows_changes_no_choice(method):
     assert_array_equal(first.validation.fold_errors, second.validation.fold_errors)
     assert none.test is None
     model = peer(method, first.value, "standard").fit(x, y)
-    if not (method.task == "classification" and method.setting == "k" and first.value % 2 == 0):
+    if not (method.task == "classification" and method.name == "knn" and first.value % 2 == 0):
         assert first.test == pytest.approx(loss(method, model, x_test, y_test), rel=1e-5)
 
 
@@ -139,6 +141,16 @@ def test_a_setting_that_failed_anywhere_is_never_chosen_or_shown():
         method.predict_path([0], [0], [1], [0, 1])
     with pytest.raises(SolveError, match="at any degree"):
         validation.cross_validate(scripted([(None, 1)]), *TWO_FOLDS)
+
+
+def test_running_out_of_time_is_raised_and_never_recorded_as_a_result():
+    method = replace(
+        scripted([(1, 1), (1, 1)]), solve=lambda job: [np.zeros(len(job.query)), TimeLimitError("Too slow.")]
+    )
+    with pytest.raises(TimeLimitError):
+        validation.cross_validate(method, *TWO_FOLDS)
+    with pytest.raises(TimeLimitError):
+        validation.learning_curve(replace(method, solve=lambda job: [TimeLimitError()]), 0, *TWO_FOLDS)
 
 
 def test_folds_are_even_stratified_and_seeded():
@@ -215,10 +227,16 @@ def test_only_methods_that_accept_the_table_are_suitable():
     def names(*size):
         return [method.name for method in methods.suitable(*size)]
 
-    assert names("regression", 50, 1, 0) == ["baseline", "knn", "polynomial", "linear_regression"]
+    assert names("regression", 50, 1, 0) == ["baseline", "knn", "polynomial", "linear_regression", "ridge"]
     assert "polynomial" not in names("regression", 50, 2, 0)
-    assert names("classification", 10**5, 2, 2) == ["baseline", "knn", "least_squares", "linear_svm"]
-    assert names("classification", 500, 2, 200) == ["baseline", "knn", "least_squares"]
+    assert names("classification", 10**5, 2, 2) == [
+        "baseline",
+        "knn",
+        "least_squares",
+        "linear_svm",
+        "logistic",
+    ]
+    assert names("classification", 500, 2, 200) == ["baseline", "knn", "least_squares", "logistic"]
 
 
 def test_selection_does_not_import_cvxpy(pytestconfig):
@@ -240,6 +258,7 @@ KNN = methods.named("regression", "knn")
         (lambda: validation.cross_validate(KNN, [1, 2], [1, 2], [0, 1], scaling="unit"), "scaling must be"),
         (lambda: validation.learning_curve(KNN, 2, *TWO_FOLDS), "the folds leave 1"),
         (lambda: KNN.predict_path([1, 2], [1, 2], [1], [0, 1]), "whole number from 1"),
+        (lambda: validation.assign_folds([1, 2], 2, stratified="no", seed=0), "True or False"),
         (lambda: methods.suitable("clustering", 5, 1), "task must be"),
     ],
 )
