@@ -52,7 +52,7 @@ def find_body(grid: Grid, head: Head, names: list[str] | None, separator: str | 
     rows = drop(_footer(grid, head, rows), "a total or a remark below the table", True)
     if not len(rows):
         raise ReadError(
-            "The table has column names but no rows of data. If they are data, turn the header option off."
+            "The table has column names but no rows of data. If they are data, choose no header row."
         )
     allowed = max(head.width, head.rows[0].width if names is not None else 0)
     extents = grid.extents[rows]
@@ -188,11 +188,10 @@ def _garbled(grid: Grid, rows: Indices, width: int, separator: str | None, notes
         garbled |= short
     elif len(places := np.flatnonzero(short)):
         more = f", as in {count(len(places) - 1, 'more row')}" if len(places) > 1 else ""
+        advice = " Check the separator." if 5 * len(places) > len(rows) else ""
         notes.warn(
             f"Row {places[0] + 1:,} has only {grid.widths[rows[places[0]]]:,} of {width:,} values, "
-            f"so its last columns are read as missing{more}."
-            + " Check the separator."
-            * (5 * len(places) > len(rows))
+            f"so its last columns are read as missing{more}.{advice}"
         )
     if len(places := np.flatnonzero(garbled)):
         row = rows[places[0]]

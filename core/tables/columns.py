@@ -1,7 +1,6 @@
 """Decide whether a column holds numbers or text, and what in it is missing."""
 
 import re
-import unicodedata
 
 import numpy as np
 import pandas as pd
@@ -10,12 +9,10 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from . import numerals
-from .grid import Mask, characters, flags, matches, offsets
+from .grid import characters, flags, matches, offsets
+from .labels import MISSING_TEXT, note_missing, read_labels
 from .notes import Notes, count, show
-from .write import unguard
 
-# Among text, "None", "-" and "Na" are likelier to be answers than gaps.
-MISSING_TEXT = ("?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "\\N")
 MISSING_NUMBER = r"(?i:\?+|[-–—]{1,3}|\.{1,3}|#?n[/.]?a\.?|<na>|-?nan|nat|null|none|nil|missing|\\n)"
 INFINITY = r"(?i:'?[-+−]?(?:inf|infinity|∞))"
 SHEET_ERROR = r"#[A-Z/0]+[!?]|#{3,}"
@@ -28,9 +25,9 @@ def read_column(
 ) -> NDArray[np.float64] | pd.Series:
     """Float64 values if nearly all the cells are numbers, else text. `like`: its training values."""
     if like is not None and like.dtype == "str":
-        return _labels(name, cells, notes, like)
+        return read_labels(name, cells, notes, like)
     if like is None and _plainly_text(cells):
-        return _labels(name, cells, notes)
+        return read_labels(name, cells, notes)
     numbers = numerals.parse(cells, mark)
     good = np.isfinite(numbers.values)
     found = int(good.sum())
@@ -45,7 +42,7 @@ def read_column(
     expected = like is not None and found >= len(words)
     only_gaps = not len(words) and flags(pc.is_in(others, pa.array(MISSING_TEXT)))[missing].all()
     if not (found or expected or only_gaps):
-        return _labels(name, cells, notes)
+        return read_labels(name, cells, notes)
     if len(words) and not expected and not _are_slips(words, numbers.values[good]):
         if found >= len(words) or numbers.mixed_units:
             notes.tell(
@@ -55,9 +52,9 @@ def read_column(
                 warning=found >= 4 * len(words) or len(words.unique()) <= FEW_VALUES or numbers.mixed_units,
                 topic="mixed numbers with text",
             )
-        return _labels(name, cells, notes)
+        return read_labels(name, cells, notes)
     _tell_unit(name, numbers, notes)
-    _tell_missing(name, others.filter(missing), notes)
+    note_missing(name, others.filter(missing), notes)
     if len(bad := unread[~missing]):
         more = f", like {count(len(bad) - 1, 'more cell')} in that column" if len(bad) > 1 else ""
         notes.warn(
@@ -94,62 +91,3 @@ def _tell_unit(name: str, numbers: numerals.Numbers, notes: Notes) -> None:
         notes.tell(
             f"Column {show(name)} is read as numbers, without {show(numbers.unit)}.", topic="lost a unit"
         )
-
-
-def _tell_missing(name: str, markers: pa.StringArray, notes: Notes) -> None:
-    if len(markers):
-        spellings = " or ".join(map(show, markers.unique()[:3].to_pylist()))
-        notes.tell(
-            f"In column {show(name)}, {spellings} is read as missing ({count(len(markers), 'cell')}).",
-            topic="had marks for missing values",
-        )
-
-
-def _labels(name: str, cells: pa.StringArray, notes: Notes, like: pd.Series | None = None) -> pd.Series:
-    encoded = pc.dictionary_encode(cells)
-    labels = encoded.dictionary
-    missing = flags(pc.is_in(labels, pa.array(MISSING_TEXT)))
-    if missing.any():
-        if like is not None:
-            na_is_label = bool((like == "NA").any())
-        else:
-            na_is_label = bool((~missing).sum() > 1 and matches(labels, "[A-Z]{2}")[~missing].all())
-        if na_is_label:
-            missing &= ~matches(labels, "NA")  # North America or Namibia, among codes like it
-        _tell_missing(name, cells.filter(pa.array(missing).take(encoded.indices)), notes)
-    labels = composed(unguard(labels))
-    if like is None and len(labels):
-        labels = _one_spelling(name, labels, encoded.indices, missing, notes)
-    return pd.Series(pc.if_else(missing, None, labels).take(encoded.indices), dtype="str")
-
-
-def composed(labels: pa.StringArray) -> pa.StringArray:
-    """The text with each accented letter as one character, as most systems but macOS write it."""
-    content = characters(labels)
-    if not content.isascii() and not unicodedata.is_normalized("NFC", content.decode()):
-        labels = pa.array([unicodedata.normalize("NFC", label) for label in labels.to_pylist()])
-    return labels
-
-
-def _one_spelling(
-    name: str, labels: pa.StringArray, codes: pa.Array, missing: Mask, notes: Notes
-) -> pa.StringArray:
-    """Labels that differ only by case, or as 1 and 1.0, all take the commonest of their spellings."""
-    keys = pc.if_else(missing, "", pc.utf8_lower(labels))
-    if re.search(rb"[.,]0", characters(keys)):
-        keys = pc.replace_substring_regex(keys, r"^([-+]?\d+)[.,]0{1,2}$", r"\1")
-    groups = pc.dictionary_encode(keys).indices.to_numpy()
-    if groups.max() + 1 == len(labels):
-        return labels
-    uses = np.bincount(codes.drop_null().to_numpy())
-    order = np.lexsort((-uses, groups))
-    commonest = order[np.flatnonzero(np.diff(groups[order], prepend=-1))]
-    merged = labels.take(commonest[groups])
-    if len(changed := np.flatnonzero(flags(pc.not_equal(merged, labels)) & ~missing)):
-        more = f", and {count(len(changed) - 1, 'more spelling')} likewise" if len(changed) > 1 else ""
-        old, new = labels[changed[0]].as_py(), merged[changed[0]].as_py()
-        notes.tell(
-            f"In column {show(name)}, {show(old)} is read as {show(new)}{more}.",
-            topic="had labels spelled in several ways",
-        )
-    return merged

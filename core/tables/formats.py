@@ -7,6 +7,7 @@ from ..errors import ReadError
 ZIP = b"PK\x03\x04"
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 CONVERT = "Save the table as CSV or xlsx."
+DOWNLOAD = "Download the raw file, or copy the table and paste it."
 UNPACK = "Unpack it, and use the table inside."
 
 BINARY = (
@@ -27,13 +28,17 @@ BINARY = (
     (rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar[\0 ]", "an archive", UNPACK),
 )
 TEXT = (
-    (r"""\A\s*(\{\s*["'}]|\[\s*[\[{]|\[\s*("[^"\n]*"|[-\d.]+)\s*,|\[\s*\]\s*\Z)""", "JSON"),
-    (r"\A\s*<(!doctype html|html|head|body|meta|table|div|!--)(?=[\s>])", "an HTML page"),
-    (r"\A\s*<(\?xml|svg)\s", "XML"),
-    (r"\A\{\\rtf", "rich text (RTF)"),
-    (r"\Aversion \S+git-lfs", "a Git LFS pointer to the real file"),
-    (r"^@(relation|attribute)[ \t]", "in Weka's ARFF format"),
-    (r"\A%%MatrixMarket", "in Matrix Market format"),
+    (r"""\A\s*(\{\s*["'}]|\[\s*[\[{]|\[\s*("[^"\n]*"|[-\d.]+)\s*,|\[\s*\]\s*\Z)""", "JSON", CONVERT),
+    (r"\A\s*<(!doctype html|html|head|body|meta|table|div|!--)(?=[\s>])", "an HTML page", DOWNLOAD),
+    (r"\A\s*<(\?xml|svg)\s", "XML", CONVERT),
+    (r"\A\{\\rtf", "rich text (RTF)", "Save it as plain text."),
+    (r"\Aversion \S+git-lfs", "a Git LFS pointer to the real file", DOWNLOAD),
+    (
+        r"^@(relation|attribute)[ \t]",
+        "in Weka's ARFF format",
+        "Set the rows to skip to the number of its @data line.",
+    ),
+    (r"\A%%MatrixMarket", "in Matrix Market format", CONVERT),
 )
 SPARSE_ROW = re.compile(r"[-+\d.,]+(\s+qid:\d+)?(\s+\d+:[-+\d.e]+)+\s*(#.*)?")
 CLOCK_ROW = re.compile(r"\S+(\s+\d\d?:[0-5]\d)+\s*")
@@ -55,10 +60,10 @@ def refuse_other_binary(content: bytes) -> None:
 
 def refuse_other_text(sample: bytes) -> None:
     text = sample.decode(errors="ignore")
-    for pattern, name in TEXT:
+    for pattern, name, way_out in TEXT:
         search = re.match if pattern.startswith(r"\A") else re.search
         if search(pattern, text, re.IGNORECASE | re.MULTILINE):
-            raise refusal(name)
+            raise refusal(name, way_out)
     lines = [line for line in text.split("\n") if line and not line.startswith("#")][:20]
     sparse = [line for line in lines if SPARSE_ROW.fullmatch(line)]
     if 2 * len(sparse) > len(lines) and not all(map(CLOCK_ROW.fullmatch, sparse)):

@@ -15,7 +15,7 @@ from .numerals import ANY_NUMBER, narrow_digits
 from .text import MAX_COMMENTS, SAMPLE_LINES
 
 HEAD_CELLS = 20_000
-COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]|[0-9A-Fa-f]{6}$)|%(?!\w)|//|```|sep=.?$")
+COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]|[0-9A-Fa-f]{6}$)|%(?!\w)|//|```")
 WHOLE = re.compile(r"-?\d{1,9}")
 EMPTY, GAP, NUMBER, WORD = " ?1a"
 

@@ -18,7 +18,9 @@ def has_header(head: Head, like: Table | None, notes: Notes) -> bool:
         verdict, sure = is_header_like(like, head.rows[0], verdict, sure and len(head.rows) > 1)
     reading, other = ("column names", "data") if verdict else ("data", "column names")
     sentence = f"The first row, {show(', '.join(head.rows[0].cells))}, is read as {reading}."
-    notes.tell(sentence if sure else f"{sentence} If it is {other}, set the header option.", warning=not sure)
+    notes.tell(
+        sentence if sure else f"{sentence} If it is {other}, change the header row option.", warning=not sure
+    )
     return verdict
 
 

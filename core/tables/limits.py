@@ -13,7 +13,8 @@ MAX_CELLS = MAX_BYTES  # each cell of a complete row takes a byte or more
 def check_bytes(size: int, what: str = "The file") -> None:
     if size > MAX_BYTES:
         raise ReadError(
-            f"{what} is larger than the limit of {MAX_BYTES >> 20} MB. Keep fewer rows or columns."
+            f"{what} is larger than the limit of {MAX_BYTES >> 20} MB. Keep fewer rows or columns, "
+            "and save them as CSV."
         )
 
 

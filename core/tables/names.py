@@ -5,8 +5,8 @@ import re
 import pyarrow as pa
 
 from ..errors import ReadError
-from .columns import composed
 from .head import NUMBER, WHOLE, Head, Row
+from .labels import composed
 from .notes import Notes, count, show
 from .table import ROW_NAMES
 from .write import unguard

@@ -23,11 +23,11 @@ from .like import matching_columns
 from .limits import MAX_BYTES, check_bytes, check_shape
 from .names import header_cells, unique_names
 from .notes import Notes, count
-from .separator import choose_separator, delimiter_for
+from .separator import choose_separator, declared_delimiter, delimiter_for
 from .split import split
 from .start import find_start
 from .table import SEPARATORS, Dialect, Table
-from .workbook import read_sheet
+from .workbook import Workbook
 
 THREADS = 2
 THREADED_BYTES = 2**20
@@ -50,28 +50,37 @@ def read_table(
     `like` is the training table, when this file holds more rows of it. It settles what the file cannot, and
     says which columns are text.
     """
-    dialect = Dialect(separator, decimal, header, skip_rows, encoding, sheet)
-    _check_options(dialect)
+    given = Dialect(separator, decimal, header, skip_rows, encoding, sheet)
+    _check_options(given)
     content = _content(data)
+    workbook = Workbook(content) if formats.is_workbook(content) else None
+    try:
+        with ThreadPoolExecutor(THREADS) as pool:
+            return _read(content, workbook, given, like, pool.map if len(content) > THREADED_BYTES else map)
+    except ReadError as error:
+        error.sheets = workbook.sheets if workbook else ()
+        raise
+
+
+def _read(
+    content: bytes, workbook: Workbook | None, given: Dialect, like: Table | None, each: Mapper
+) -> Table:
     notes = Notes()
-    sheets: tuple[str, ...] = ()
-    encoding_is_guess = False
-    with ThreadPoolExecutor(THREADS) as pool:
-        each = pool.map if len(content) > THREADED_BYTES else map
-        if formats.is_workbook(content):
-            grid, dialect, sheets = _workbook_grid(content, dialect, like, notes)
-        else:
-            formats.refuse_other_binary(content)
-            if encoding is None:
-                encoding, encoding_is_guess = _encoding(content, like, notes)
-            grid, dialect = _text_grid(content, encoding, dialect, each, notes)
-        head = _head(grid, dialect.skip_rows)
-        if header is None:
-            dialect = replace(dialect, header=has_header(head, like, notes))
-        columns = _named_columns(grid, head, dialect, each, notes)
-        del grid
-        frame, decimal = _frame(columns, dialect, like, each, notes)
-    dialect = replace(dialect, decimal=decimal)
+    encoding, encoding_is_guess = given.encoding, False
+    if workbook:
+        grid, dialect = _workbook_grid(workbook, given, like, notes)
+    else:
+        formats.refuse_other_binary(content)
+        if encoding is None:
+            encoding, encoding_is_guess = _encoding(content, like, notes)
+        grid, dialect = _text_grid(content, encoding, given, each, notes)
+    head = _head(grid, dialect.skip_rows)
+    if given.header is None:
+        dialect = replace(dialect, header=has_header(head, like, notes))
+    columns = _named_columns(grid, head, dialect, each, notes)
+    del grid
+    frame, decimal = _frame(columns, dialect, like, each, notes)
+    dialect, sheets = replace(dialect, decimal=decimal), workbook.sheets if workbook else ()
     return Table(frame, *notes.sentences(), dialect, sheets, encoding_is_guess, tuple(columns.values()))
 
 
@@ -120,37 +129,48 @@ def _head(grid: Grid, skip_rows: int | None) -> Head:
     if not head.rows and skip_rows:
         raise ReadError(f"Nothing is left after skipping {count(skip_rows, 'row')}. Lower the rows to skip.")
     if not head.rows:
-        raise ReadError("The file is empty: it has no values.")
+        raise ReadError("The file is empty: it has no values. Choose the file that holds the table.")
     return head
 
 
 def _workbook_grid(
-    content: bytes, given: Dialect, like: Table | None, notes: Notes
-) -> tuple[Grid, Dialect, tuple[str, ...]]:
-    sheet = read_sheet(content, given.sheet, given.decimal, like.dialect if like else None, notes)
+    workbook: Workbook, given: Dialect, like: Table | None, notes: Notes
+) -> tuple[Grid, Dialect]:
+    sheet = workbook.read(given, like.dialect if like else None, notes)
     skip_rows = given.skip_rows
     if skip_rows is None:
-        skip_rows = find_start(_head(sheet.grid, 0), None, given.header, notes)
-    dialect = Dialect(None, sheet.decimal, given.header, skip_rows, None, sheet.name)
-    return sheet.grid.below(skip_rows), dialect, sheet.names
+        skip_rows = find_start(_head(sheet.outline, 0), None, given.header, notes)
+    return sheet.grid.below(skip_rows), Dialect(
+        None, sheet.decimal, given.header, skip_rows, None, sheet.name
+    )
 
 
 def _text_grid(
     content: bytes, encoding: str, given: Dialect, each: Mapper, notes: Notes
 ) -> tuple[Grid, Dialect]:
     lines = text.to_lines(content, encoding)
-    skip_rows = given.skip_rows
-    rest = text.after(lines, skip_rows or 0) or b"\n"
+    declared, declaration_lines = declared_delimiter(lines)
+    skip_rows = max(given.skip_rows or 0, declaration_lines)
+    rest = text.after(lines, skip_rows) or b"\n"
     sample = text.sample(rest)
     formats.refuse_other_text(sample)
-    separator = given.separator or choose_separator(sample, notes)
-    if given.separator is None:
+    separator = given.separator
+    if separator is None and declared:
+        separator = next((name for name, delimiter in SEPARATORS.items() if delimiter == declared), None)
+        notes.tell(f"The separator is: {separator or declared}, as the file's sep= line says.")
+    elif separator is None:
+        separator = choose_separator(sample, notes)
         notes.tell("Each line is one value." if separator == "none" else f"The separator is: {separator}.")
-    if skip_rows is None:
-        head = head_of(split(sample, delimiter_for(separator, sample)))
-        skip_rows = find_start(head, separator, given.header, notes) if head.rows else 0
+
+    def cut(part: bytes, first_line: int = 0) -> Grid:
+        return split(
+            part, delimiter_for(separator, text.sample(part)) if separator else declared, first_line, each
+        )
+
+    if given.skip_rows is None and (head := head_of(cut(sample))).rows:
+        skip_rows += find_start(head, separator, given.header, notes)
         rest = text.after(lines, skip_rows)
-    grid = split(rest, delimiter_for(separator, text.sample(rest)), min(skip_rows, len(lines)), each)
+    grid = cut(rest, min(skip_rows, len(lines)))
     return grid, Dialect(separator, given.decimal, given.header, skip_rows, encoding, None)
 
 

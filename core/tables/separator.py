@@ -13,15 +13,19 @@ from .table import SEPARATORS
 
 # Of two that cut equally well, the one that is rarer within values is the separator.
 PREFERENCE = ("tab", "semicolon", "bar", "comma", "spaces")
-DECLARED = re.compile(rb'"?sep=([,;\t|])"?[,;\t]*\n', re.IGNORECASE)
+DECLARATION = re.compile(r"""\s*"?sep ?=(?: ?["']?(\\t|[^\n"\w ])["']?|"?(\w| )"?)(?:\1|[",;\t ])*\n""", re.I)
 QUOTED_LINES = re.compile(rb'"[^\n,;]++[,;][^\n]*"\n"[-\d.]++[,;][^\n]*"\n')
 # What a cell looks like when it is really several.
 UNCUT = re.compile(r'[\t;|]|,(?! )|\d, +[-\d]|^[-+\d.,?]+(?: +[-+\d.,?]+)+$|[\d?] {2,}[-\d]|" +[-\d"]|\d +"')
 
 
+def declared_delimiter(lines: bytes) -> tuple[str, int]:
+    """The character that a first line such as sep=; names, and the lines that it takes; else "" and 0."""
+    found = DECLARATION.match(lines[:4096].decode(errors="ignore"))
+    return ((found[1] or found[2]).replace(r"\t", "\t"), found[0].count("\n")) if found else ("", 0)
+
+
 def choose_separator(sample: bytes, notes: Notes) -> str:
-    if declared := DECLARED.match(sample):
-        return next(name for name, delimiter in SEPARATORS.items() if delimiter == declared[1].decode())
     present = [
         name
         for name in PREFERENCE

@@ -1,7 +1,7 @@
 """A script that reads one sheet: a request comes on standard input, and the cells go to standard output.
 
-It runs as its own process because the workbook library lays out every cell up to the farthest one, and
-ends the process when it cannot have the memory. A tiny or damaged workbook can ask for gigabytes.
+It runs as its own process because the workbook library ends the process, with no exception to catch, when a
+damaged workbook asks for more memory than there is.
 """
 
 import datetime
@@ -27,8 +27,10 @@ def spell(value: Any) -> str:
     return str(value)
 
 
-def read_sheet(content: bytes, wanted: str | None, max_cells: int, max_text: int) -> dict[str, Any]:
-    """The wanted sheet, or else the first visible one that holds a table."""
+def read_sheet(
+    content: bytes, wanted: str | None, refused: list[str], merges: bool, max_cells: int, max_text: int
+) -> dict[str, Any]:
+    """The wanted sheet, or else the first visible one that holds a table. `refused` sheets are not loaded."""
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sheets]
@@ -37,19 +39,20 @@ def read_sheet(content: bytes, wanted: str | None, max_cells: int, max_text: int
     visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
     best = None
     for name in [wanted] if wanted is not None else visible or names:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        if name in refused:
+            return {"fault": "far cell", "sheets": names, "sheet": name}
+        sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
         if best is None or sheet.height * sheet.width > best.height * best.width:
             best = sheet
         if sheet.height > COVER_ROWS and sheet.width > 1:
             best = sheet
             break
     if best is None or best.start is None:
-        return {"fault": "empty"}
+        return {"fault": "empty", "sheets": names, "sheet": best.name if best else ""}
     if best.height * best.width > max_cells:
         return {"fault": "too large"}
     rows = best.to_python(preserve_errors=True)
     values = [value for row in rows for value in row]
-    typed = [type(value) is float for value in values]
     words = [value if type(value) is str else spell(value) for value in values if type(value) is not float]
     if sum(map(len, words)) > max_text:
         return {"fault": "too large"}
@@ -57,9 +60,10 @@ def read_sheet(content: bytes, wanted: str | None, max_cells: int, max_text: int
     return {
         "sheets": names,
         "sheet": best.name,
-        "top": best.start[0],
+        "corner": best.start,
+        "merged": best.merged_cell_ranges if merges else [],
         "width": best.width,
-        "typed": bytes(typed),
+        "is_number": bytes([type(value) is float for value in values]),
         "numbers": numbers,
         "words": words,
     }

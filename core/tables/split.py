@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -14,12 +15,18 @@ Bytes = NDArray[np.uint8]
 NEWLINE, SPACE, TAB, QUOTE = b'\n \t"'
 # Splits at two or more spaces only, so that aligned text may hold "New York".
 WIDE_GAPS = "  "
+DOUBLE_QUOTED = rb'"(?:[^"]++|"")*+"'
+SINGLE_QUOTED = rb"'(?:[^'\\\n]++|''|\\'?)*+'"
+STAND_IN = "\x1f"  # for a delimiter of several bytes
 BLOCK_BYTES = 2**19
 
 
 def split(lines: bytes, delimiter: str, first_line: int = 0, each: Mapper = map) -> Grid:
-    """`lines` ends with a line feed and has no NULs. `delimiter` is a value of SEPARATORS, or WIDE_GAPS."""
-    lines = _without_stray_ends(lines, delimiter)
+    """`lines` ends with a line feed and has no NULs. `delimiter` is one character, "" or WIDE_GAPS."""
+    if not delimiter.isascii():
+        grid = split(lines.replace(delimiter.encode(), STAND_IN.encode()), STAND_IN, first_line, each)
+        return replace(grid, cells=pc.replace_substring(grid.cells, STAND_IN, delimiter))
+    lines = _with_double_quotes(_without_stray_ends(lines, delimiter), delimiter)
     data = np.frombuffer(lines, np.uint8)
     quotes = _cell_quotes(lines, data, delimiter)
 
@@ -83,6 +90,32 @@ def _without_stray_ends(lines: bytes, delimiter: str) -> bytes:
     return pc.replace_substring_regex(pa.scalar(lines), f"{stray}+\n", "\n").as_py()
 
 
+def _with_double_quotes(lines: bytes, delimiter: str) -> bytes:
+    """Weka, MATLAB and Python put single quotes around cells."""
+    openings = [b"%c%b'" % (edge, pad) for edge in _edges(delimiter) for pad in (b"", b" ")]
+    if b"'" not in lines or not (lines.startswith(b"'") or any(opening in lines for opening in openings)):
+        return lines
+
+    def requote(cell: re.Match[bytes]) -> bytes:
+        if cell[1].startswith(b'"'):
+            return cell[0]
+        return b'"%b"' % re.sub(rb"['\\]'", b"'", cell[1][1:-1]).replace(b'"', b'""')
+
+    return _whole_cell(DOUBLE_QUOTED + b"|" + SINGLE_QUOTED, delimiter).sub(requote, lines)
+
+
+def _edges(delimiter: str) -> bytes:
+    """The bytes that end a cell."""
+    return ("\n \t" if delimiter in (" ", WIDE_GAPS) else "\n" + delimiter).encode()
+
+
+def _whole_cell(pattern: bytes, delimiter: str) -> re.Pattern[bytes]:
+    """Finds the cells that are `pattern`, as group 1, between any spaces."""
+    other = b"[^" + re.escape(_edges(delimiter)) + b"]"
+    padding = b"" if SPACE in _edges(delimiter) else b" *+"
+    return re.compile(rb"(?<!%b)%b(%b)%b(?!%b)" % (other, padding, pattern, padding, other))
+
+
 def _cell_ends(data: Bytes, delimiter: str) -> Mask:
     """The last byte of each cell, were there no quotes."""
     ends = data == NEWLINE
@@ -109,17 +142,14 @@ def _cell_quotes(lines: bytes, data: Bytes, delimiter: str) -> Indices:
     if b'"' not in lines:
         return np.empty(0, np.intp)
     quotes = np.flatnonzero(data == QUOTE)
-    edges = ("\n \t" if delimiter in (" ", WIDE_GAPS) else "\n" + delimiter).encode()
     allowed = np.zeros(256, bool)
-    allowed[[*edges, QUOTE]] = True
+    allowed[[*_edges(delimiter), QUOTE]] = True
     if (
         len(quotes) % 2 == 0
         and allowed[data[quotes[::2] - 1]].all()
         and allowed[data[quotes[1::2] + 1]].all()
     ):
         return quotes
-    other = b"[^" + re.escape(edges) + b"]"
-    padding = b"" if SPACE in edges else b" *+"
-    cell = re.compile(rb'(?<!%b)%b("(?:[^"]++|"")*+")%b(?!%b)' % (other, padding, padding, other))
+    cell = _whole_cell(DOUBLE_QUOTED, delimiter)
     spans = np.fromiter((place for match in cell.finditer(lines) for place in match.span(1)), np.intp)
     return quotes[np.searchsorted(spans, quotes, side="right") % 2 == 1]

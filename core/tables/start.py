@@ -94,7 +94,7 @@ def _lacks_only_corner(head: Head, row: Row) -> bool:
 def _is_commented_header(head: Head, row: Row, first: Row) -> bool:
     """As NumPy writes one ("# x y"), or with a name that starts with the sign ("#", "% fat")."""
     remark = row.cells[0].startswith("# ")
-    if row.cells[0].startswith(("```", "sep=")) or NUMBER in row.kinds or not row.terse:
+    if row.cells[0].startswith("```") or NUMBER in row.kinds or not row.terse:
         return False
     if remark and row.line < first.line - 1:
         return False

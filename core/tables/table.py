@@ -15,7 +15,10 @@ ROW_NAMES = "Row name"
 
 @dataclass(frozen=True)
 class Dialect:
-    """How a file was read: the options of `read_table`, with None where one does not apply."""
+    """How a file was read: the options of `read_table`, with None where one does not apply.
+
+    The separator is also None where a sep= line names a character that is not in SEPARATORS.
+    """
 
     separator: str | None = None
     decimal: str | None = None

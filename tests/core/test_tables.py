@@ -2,13 +2,16 @@
 
 import dataclasses
 import gzip
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from core import tables
-from core.errors import InputError
+from core.errors import InputError, ReadError
+
+CASES = Path(__file__).parents[1] / "cases"
 
 
 def read(text, **options):
@@ -50,6 +53,14 @@ ROWS = "1.5,2.5\n3,4\n5,6\n"
         "x;y;;,,\n1,5;2,5;;\n3;4;;,\n5;6,,\n",
         ",,\n,x,y\n,1.5,2.5\n,3,4\n,5,6\n",
         "sep=;\nx;y\n1,5;2,5\n3;4\n5;6\n",
+        "sep=:\nx:y\n1.5:2.5\n3:4\n5:6\n",
+        '\ufeff"sep=^"\r\nx^y\r\n1.5^2.5\r\n3^4\r\n5^6\r\n',
+        'SEP="§"\nMy results\n\nx§y\n1,5§2,5\n3§4\n5§6\n',
+        "sep=\\t\nx\ty\n1.5\t2.5\n3\t4\n5\t6\n",
+        "sep= \nx y\n1.5 2.5\n3 4\n5 6\n",
+        "sep=~~\nx~y\n1.5~2.5\n3~4\n5~6\n",
+        "sep=,,\nx,y\n" + ROWS,
+        "'x', 'y'\n'1.5', '2.5'\n3,4\n5,6\n",
         "My results\n\nx,y\n" + ROWS,
         "My results,\n,\nx,y\n" + ROWS,
         "Results, as of May, by Ann\nx;y\n1,5;2,5\n3;4\n5;6\n",
@@ -113,6 +124,13 @@ def test_every_spelling_of_one_table_reads_the_same_without_a_warning(text):
         ("Room 12\t5\nRoom 14\t6\n", unnamed(["Room 12", "Room 14"], [5, 6])),
         ('h,n\n5\'10",1\n6\'1",2\n"a, ""b""",3\n', {"h": ["5'10\"", "6'1\"", 'a, "b"'], "n": [1, 2, 3]}),
         ('t,n\n"open,1\nplain,2\n"a, b",3\n', {"t": ['"open', "plain", "a, b"], "n": [1, 2, 3]}),
+        (
+            "t,n\n'a, b',1\n'it''s',2\n'90s,3\nJames',4\n",
+            {"t": ["a, b", "it's", "'90s", "James'"], "n": [1, 2, 3, 4]},
+        ),
+        ("t,n\n\"so,'a',b\",1\n'c \"d\"',2\n", {"t": ["so,'a',b", 'c "d"'], "n": [1, 2]}),
+        ("sep=,\na;b,n\nc;d,1\ne;f,2\n", {"a;b": ["c;d", "e;f"], "n": [1, 2]}),
+        ('sep=§\nt§n\n"a§b"§1\nc§2\n', {"t": ["a§b", "c"], "n": [1, 2]}),
         ("1\t12:30\n2\t13:45\n", unnamed([1, 2], ["12:30", "13:45"])),
         ("Size,,Kind\nw,h,kind\n1,2,a\n3,4,b\n", {"w": [1, 3], "h": [2, 4], "kind": ["a", "b"]}),
     ],
@@ -138,6 +156,20 @@ def test_layouts_are_inferred_without_a_warning(text, expected):
         ("1st 2nd 3rd", ["1st", "2nd", "3rd"]),
         ("None Mild - NA ?", ["None", "Mild", "-", None, None]),
         ("EU NA AS", ["EU", "NA", "AS"]),
+        ("EMEA NA APAC", ["EMEA", "NA", "APAC"]),
+        ("TRUE NA FALSE", ["TRUE", None, "FALSE"]),
+        ("MALE male Male male", ["male"] * 4),
+        ("no No NO no", ["no"] * 4),
+        ("M m F f", ["M", "M", "F", "F"]),
+        ("A A A a B B B b", ["A"] * 4 + ["B"] * 4),
+        ("II ii III I", ["II", "II", "III", "I"]),
+        ("Bb BB bb unknown Unknown", ["Bb", "BB", "bb", "unknown", "unknown"]),
+        ("AaBb AABb aabb AABB", ["AaBb", "AABb", "aabb", "AABB"]),
+        ("R/R R/r r/r", ["R/R", "R/r", "r/r"]),
+        ("TT TT TT tt", ["TT", "TT", "TT", "tt"]),
+        ("A a B b C c", ["A", "a", "B", "b", "C", "c"]),
+        ("mW MW kW", ["mW", "MW", "kW"]),
+        ("cat cat cat. ｃａｔ dog", ["cat"] * 4 + ["dog"]),
         ("Yes yes Yes NO no no", ["Yes", "Yes", "Yes", "no", "no", "no"]),
         ("1 1.0 1 a b c d", ["1", "1", "1", "a", "b", "c", "d"]),
         ("TRUE False true", ["TRUE", "False", "TRUE"]),
@@ -192,6 +224,7 @@ SQUARES = {"x": list(range(20)), "y": [row * row for row in range(20)]}
         ("x\n1,5\n2,5\n", {"x": [1.5, 2.5]}, "one number"),
         ("1,5\n2,5\n", unnamed([1, 2], [5, 5]), "several numbers"),
         ("x\ty\n1.234\t1\n950\t2\n", {"x": [1.234, 950], "y": [1, 2]}, "marking decimals"),
+        ('pay,n\n"72,000",1\n950,2\n', {"pay": [72000, 950], "n": [1, 2]}, "marking thousands"),
         ("x;y\n1.5;2,5\n", {"x": [1.5], "y": [2.5]}, "decimal commas"),
     ],
 )
@@ -235,6 +268,53 @@ def test_options_override_inference(text, options, expected):
 def test_usual_encodings_are_recognised(encoding):
     table = read("Größe;Café\n1,5;Zoë\n2;5 € für José\n".encode(encoding))
     assert columns(table) == {"Größe": [1.5, 2], "Café": ["Zoë", "5 € für José"]}
+    assert table.encoding_is_guess == (encoding == "cp1252")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1252", "coût,size (µm)"),
+        ("cp1252", "año,país"),
+        ("cp1252", "città,età"),
+        ("cp1250", "výška,třída"),
+        ("cp1251", "рост,вес"),
+        ("cp1253", "ύψος,βάρος"),
+        ("cp1254", "ağırlık,sınıf"),
+        ("gbk", "身高,体重"),
+        ("big5", "身高,體重"),
+        ("cp932", "番号①,クラス"),
+        ("cp949", "이름,나이"),
+    ],
+)
+def test_a_few_names_show_the_encoding_of_a_table_of_numbers(encoding, names):
+    table = read(f"{names}\n{ROWS * 100}".encode(encoding))
+    assert (",".join(table.frame), table.encoding_is_guess) == (names, True)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_one_accent_far_down_is_found(encoding):
+    assert tables.decode(("1,tea\n" * 100_000 + "2,café").encode(encoding)).endswith("2,café")
+
+
+@pytest.mark.parametrize("shift", range(3))
+def test_a_sample_that_ends_within_a_character_leaves_utf8_whole(shift):
+    text = "x" * shift + "密度" * 50_000
+    assert tables.decode(text.encode()) == text
+
+
+@pytest.mark.parametrize(
+    ("name", "column", "values"),
+    [
+        ("genotypes.csv", "genotype", {"AA", "Aa", "aa"}),
+        ("na_region.csv", "region", {"NA", "EMEA", "APAC"}),
+        ("single_quotes.csv", "Column 2", {-1, 1}),
+        ("gbk.csv", "好瓜", {"是", "否"}),
+        ("cp1250.csv", "Płeć", {"mężczyzna", "kobieta"}),
+    ],
+)
+def test_the_small_hard_files(name, column, values):
+    assert set(read((CASES / name).read_bytes()).frame[column]) == values
 
 
 @pytest.mark.parametrize(
@@ -267,8 +347,15 @@ def test_usual_encodings_are_recognised(encoding):
     ids=lambda value: repr(value)[:30],
 )
 def test_refusals_name_their_cause(data, options, message):
-    with pytest.raises(InputError, match=message):
+    with pytest.raises(ReadError, match=message):
         tables.read_table(data, **options)
+
+
+def test_the_advice_on_an_arff_file_works():
+    data = b"@relation r\n@attribute x real\n@attribute c {'a b',c}\n@data\n1,'a b'\n2,c\n3,c\n"
+    with pytest.raises(ReadError, match="rows to skip to the number of its @data line"):
+        tables.read_table(data)
+    assert columns(read(data, skip_rows=4)) == unnamed([1, 2, 3], ["a b", "c", "c"])
 
 
 @pytest.mark.parametrize(
