@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.testing import assert_allclose
-from sklearn.linear_model import LinearRegression
+from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 from sklearn.model_selection import GridSearchCV, PredefinedSplit, learning_curve
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import Pipeline
@@ -60,8 +60,10 @@ def selection_case(
             assert_allclose(ours.mean[values % 2 == 1], theirs[values % 2 == 1], atol=1 / len(x))
         elif name == "knn":  # at a large offset, rows within float64's rounding of each other tie
             assert_allclose(ours.mean, theirs, rtol=1e-3)
-        else:  # LIBSVM stops at a looser tolerance, which can move a row or two
-            assert_allclose(ours.mean, theirs, rtol=1e-5, atol=3 / len(x) if "svm" in name else 0)
+        else:  # scikit-learn's solvers stop at a looser tolerance, which can move a row or two
+            assert_allclose(
+                ours.mean, theirs, rtol=1e-5, atol=3 / len(x) if method.task == "classification" else 0
+            )
 
     span = f"{values.min():g}..{values.max():g}"
     search = partial(grid_search, model, parameter, values, x, y)
@@ -142,6 +144,10 @@ def wide_cases() -> Iterator[Case]:
     for name, kernel in ("linear_svm", "linear"), ("rbf_svm", "rbf"):
         model = Pipeline([("scale", StandardScaler()), ("svm", SVC(kernel=kernel))])
         yield selection_case(name, model, "svm__C", x, classes(x), "1,000 x 6, clustered", scaling="standard")
+    for rows, columns in (1_000, 6), (20_000, 30):
+        x, size = features(rows, columns), f"{rows:,} x {columns}"
+        yield selection_case("logistic", LogisticRegression(), "C", x, classes(x), size)
+        yield selection_case("ridge", Ridge(), "alpha", x, targets(x), size)
     for rows in (400, 50_000):
         x = features(rows, 1)
         steps = (

@@ -12,6 +12,7 @@ from .errors import InputError
 from .floats import overflow_as_inf
 from .inputs import Floats, Labels, as_count, as_vector, column_names, in_training_order
 from .methods import Method
+from .reprs import ShortRepr
 from .splits import random_stream
 
 DRAWN_FITS = 20
@@ -19,8 +20,8 @@ MAX_RESAMPLES = 10_000
 MOST_MEASURED_ROWS = 2_000
 
 
-@dataclass(frozen=True)
-class Decomposition:
+@dataclass(frozen=True, repr=False)
+class Decomposition(ShortRepr):
     """One entry per value of the setting. `fits` is (values, up to 20, grid); `mean_fit` is (values, grid).
 
     For the bootstrap `noise` is None and `bias_squared` includes it: real data cannot tell them apart.

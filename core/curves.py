@@ -1,20 +1,34 @@
 """Error against a model's setting."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from .inputs import Floats, Labels
+from .reprs import ShortRepr
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
-@dataclass(frozen=True)
-class Curve:
-    """Errors at each of `values`. `test` is None without test rows; NaN marks an undefined point."""
+@dataclass(frozen=True, repr=False)
+class Curve(ShortRepr):
+    """Errors at each of the `setting`'s `values`. `test` is None without test rows; NaN is undefined."""
 
     values: Labels
     train: Floats
     test: Floats | None
     leave_one_out: Floats
+    setting: str
+
+    def to_frame(self) -> "pd.DataFrame":
+        """The columns train, test (if there are test rows) and leave_one_out, indexed by the setting."""
+        import pandas as pd  # takes longer to import than all of k-NN
+
+        errors = {"train": self.train, "test": self.test, "leave_one_out": self.leave_one_out}
+        columns = {name: values for name, values in errors.items() if values is not None}
+        return pd.DataFrame(columns, pd.Index(self.values, name=self.setting))
 
 
 def minimisers(values: Labels, errors: Floats) -> Labels:

@@ -39,5 +39,6 @@ def _earliest_copies(x: Floats) -> Ints:
     # Different rows may share a hash. Those that were matched wrongly are matched again among themselves.
     unequal = (x.T.take(earliest, axis=1) != x.T).any(axis=0)
     wrong = np.flatnonzero(unequal & (earliest != rows))
-    earliest[wrong] = wrong[_earliest_copies(x[wrong])]
+    if len(wrong):
+        earliest[wrong] = wrong[_earliest_copies(x[wrong])]
     return earliest

@@ -1,22 +1,25 @@
 """Sheet B's six functions, in its MATLAB layout: **one sample per column**. A 1-D x is one feature."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import knn, neighbors, polynomial
 from .errors import InputError
-from .inputs import Floats, Ints, as_count, as_matrix, as_vector
+from .inputs import ColumnNames, Floats, Ints, as_count, as_matrix, as_vector, column_names
+from .reprs import ShortRepr
 
 
-@dataclass(frozen=True)
-class KnnModel:
+@dataclass(frozen=True, repr=False)
+class KnnModel(ShortRepr):
     """All there is to a k-NN model: the training set (`x` is features x N), and k."""
 
     x: Floats
     y: Floats
     k: int
+    feature_names: ColumnNames = None
 
 
 def map_for_polynom(x: ArrayLike, k: int) -> Floats:
@@ -37,7 +40,7 @@ def pred_regr_polynom(model: polynomial.Polynomial, x: ArrayLike) -> Floats:
 def find_knn(xtr: ArrayLike, xtst: ArrayLike, k: int) -> Ints:
     """k x M indices from 0: column j lists test point j's neighbours, nearest first."""
     train = _samples(xtr, "xtr")
-    return neighbors.nearest(train, _samples(xtst, "xtst", train.shape[1]), k).indices.T
+    return neighbors.nearest(train, _samples(xtst, "xtst", train.shape[1], _feature_names(xtr)), k).indices.T
 
 
 def train_regr_knn(x: ArrayLike, y: ArrayLike, k: int) -> KnnModel:
@@ -47,17 +50,25 @@ def train_regr_knn(x: ArrayLike, y: ArrayLike, k: int) -> KnnModel:
             f"y must hold one value per column of x ({len(samples):,}), but it holds {len(targets):,}."
         )
     k = as_count(k, "k", 1, len(samples), "the number of training samples")
-    return KnnModel(samples.T.copy(), targets.copy(), k)
+    return KnnModel(samples.T.copy(), targets.copy(), k, _feature_names(x))
 
 
 def pred_regr_knn(model: KnnModel, x: ArrayLike) -> Floats:
-    return knn.regress(model.x.T, model.y, _samples(x, "x", len(model.x)), model.k)
+    return knn.regress(model.x.T, model.y, _samples(x, "x", len(model.x), model.feature_names), model.k)
 
 
-def _samples(x: ArrayLike, name: str, features: int | None = None) -> Floats:
+def _feature_names(x: Any) -> ColumnNames:
+    """With one sample per column, a DataFrame's features are named by its index."""
+    return column_names(x.T) if hasattr(x, "iloc") else None
+
+
+def _samples(x: Any, name: str, features: int | None = None, names: ColumnNames = None) -> Floats:
     """The rest of `core` takes one sample per row."""
-    matrix = as_matrix(x, name)
-    samples = matrix.T if np.ndim(x) == 2 else matrix
+    if hasattr(x, "iloc"):
+        samples = as_matrix(x.T, name, columns=names)
+    else:
+        matrix = as_matrix(x, name)
+        samples = matrix.T if np.ndim(x) == 2 else matrix
     if features is not None and samples.shape[1] != features:
         raise InputError(
             f"{name} must be {features} x N, one sample per column, "

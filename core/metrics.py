@@ -9,10 +9,11 @@ from numpy.typing import ArrayLike
 from .errors import InputError
 from .floats import TargetUnits, overflow_as_inf
 from .inputs import Floats, Ints, Labels, as_labels, as_vector
+from .reprs import ShortRepr
 
 
-@dataclass(frozen=True)
-class Roc:
+@dataclass(frozen=True, repr=False)
+class Roc(ShortRepr):
     """From (0, 0) to (1, 1), one point per distinct score. All NaN unless both classes are present."""
 
     false_positive_rate: Floats

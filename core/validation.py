@@ -28,14 +28,15 @@ from .inputs import (
 )
 from .methods import Method
 from .methods.method import Outcomes
+from .reprs import ShortRepr
 from .splits import random_stream
 
 RULES = ("minimum", "one_standard_error")
 LEARNING_SIZES = 8
 
 
-@dataclass(frozen=True)
-class CrossValidation:
+@dataclass(frozen=True, repr=False)
+class CrossValidation(ShortRepr):
     """Errors at each of `values`, simplest model first. `fold_errors` is (folds, values).
 
     `train` is the error of the fit to all the rows. `best` is the simplest value with the least `mean`;
@@ -51,8 +52,8 @@ class CrossValidation:
     one_standard_error: float
 
 
-@dataclass(frozen=True)
-class Assessment:
+@dataclass(frozen=True, repr=False)
+class Assessment(ShortRepr):
     """The chosen `value`, and its errors. `test` is None without test rows."""
 
     validation: CrossValidation
@@ -62,8 +63,8 @@ class Assessment:
     test: float | None
 
 
-@dataclass(frozen=True)
-class LearningCurve:
+@dataclass(frozen=True, repr=False)
+class LearningCurve(ShortRepr):
     """Means over the folds at each number of training rows; `standard_error` is that of `validation`."""
 
     sizes: Ints

@@ -171,7 +171,7 @@ def regression_curve(
         query = model._rows(test_rows[0], "x_test")
         actual = as_vector(test_rows[1], "y_test", rows=len(query))
         test = np.array([metrics.mean_squared_error(actual, model.predict(query))])
-    return Curve(np.array([1]), errors[:1], test, errors[1:])
+    return Curve(np.array([1]), errors[:1], test, errors[1:], "degree")
 
 
 @np.errstate(all="ignore")
@@ -206,7 +206,7 @@ def classification_curve(
             train[index], left_out[index] = np.count_nonzero(predicted != codes, axis=1) / len(codes)
             if test_rows:
                 test[index] = metrics.error_rate(actual, classes[solution.classify(query)])
-    return Curve(np.array(degrees), train, test if test_rows else None, left_out)
+    return Curve(np.array(degrees), train, test if test_rows else None, left_out, "degree")
 
 
 def _fit_regression(x: ArrayLike, y: ArrayLike, suffix: str) -> tuple[Regression, Problem]:

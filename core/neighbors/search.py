@@ -1,26 +1,28 @@
-"""One search, handed to its user in blocks of queries so that memory stays small and all cores work."""
+"""The search for neighbours. Queries go in blocks, so that memory stays small and all cores work."""
 
 import math
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from functools import partial
+from typing import TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from .. import progress
-from ..duplicates import distinct_rows
-from ..errors import InputError
-from ..inputs import Floats, Ints, as_count, as_matrix
-from .index import Index
-from .space import Ruler, Space
+from ..inputs import Floats, Ints, Labels
+from . import ties
+from .distances import Distances, TrainingPoints
+from .fast import FastSearch
 
 Result = TypeVar("Result")
-Array = NDArray[Any]
+# Up to this many pairs of a query and a row, sorting is also the quickest way.
+MOST_PAIRS_TO_SORT = 4_000
 BLOCK_NEIGHBORS = 500_000
 BLOCK_SECONDS = 0.05
+BLOCK_CELLS = 2_000_000
 WORKERS = min(os.cpu_count() or 1, 8)
 
 # glibc keeps freed memory only up to twice the largest array it has seen freed. Without this, each small
@@ -28,88 +30,102 @@ WORKERS = min(os.cpu_count() or 1, 8)
 np.empty(2**20)
 
 
+def sort_all_rows(distances: Distances, queries: Ints, rows: Ints, k: int) -> ties.Ranking:
+    """The plain search: measure from each query to all `rows`, and order them by the tie rule."""
+    every_row = np.tile(rows, (len(queries), 1))
+    return ties.rank(every_row, *distances.measure(queries, every_row), k)
+
+
 @dataclass(frozen=True)
 class Block:
-    """The neighbours of some `queries`: their `values`, `distances` and `slack`, (k, queries), nearest first.
+    """The neighbours of some `queries`: their `y`, `distances` and those distances' `uncertainty`.
 
-    The last two have no rows unless the search was asked to measure. `own_place` is where the training
-    row with the query's own number stands among the neighbours, or k if it is not there.
+    Each is (k, queries), nearest first; the last two are empty unless the search was `with_distances`.
+    `own_place` is where the training row with the query's number stands, or k if it is no neighbour.
     """
 
     queries: Ints
     own_place: Ints
-    values: Array
+    y: Labels
     distances: Floats
-    slack: Floats
+    uncertainty: Floats
 
     def first(self, k: int) -> "Block":
-        return Block(self.queries, self.own_place, self.values[:k], self.distances[:k], self.slack[:k])
+        return Block(self.queries, self.own_place, self.y[:k], self.distances[:k], self.uncertainty[:k])
 
     def without_self(self) -> "Block":
-        """Leave-one-out: drop each query's own row, or the last if earlier copies crowded it out."""
-        before = np.arange(len(self.values) - 1)[:, None] < self.own_place
-        fields = (self.values, self.distances, self.slack)
+        """Leave-one-out: drop each query's own row, or the last neighbour if its own is not among them."""
+        before = np.arange(len(self.y) - 1)[:, None] < self.own_place
+        fields = (self.y, self.distances, self.uncertainty)
         dropped = (np.where(before, field[:-1], field[1:]) if len(field) else field for field in fields)
         return Block(self.queries, self.own_place, *dropped)
 
 
-def checked_k(k: int, rows: int, *, leave_one_out: bool, name: str = "k") -> int:
-    if not leave_one_out:
-        return as_count(k, name, 1, rows, "the number of training rows")
-    if rows < 2:
-        raise InputError("Leave-one-out needs at least 2 training rows, but there is 1.")
-    return as_count(k, name, 1, rows - 1, "the training rows less the one left out")
-
-
 class Search:
-    """The k nearest training rows of every query; with `x_query=None`, of every training row but itself."""
+    """Looks up `y` at the k nearest rows of each query. `x_query=None` is leave-one-out."""
 
-    def __init__(self, ruler: Ruler, x_train: Floats, x_query: Floats | None, k: int) -> None:
-        self.leave_one_out = x_query is None
-        space = Space(ruler, x_train, x_train if x_query is None else x_query)
-        self.index = Index(space, k + self.leave_one_out)
-        self.queries = len(self.index.order)
+    def __init__(
+        self,
+        train: TrainingPoints,
+        x_query: ArrayLike | None,
+        k: int,
+        y: Labels,
+        *,
+        with_distances: bool,
+        k_name: str = "k",
+    ) -> None:
+        self.y, self.with_distances, self.leave_one_out = y, with_distances, x_query is None
+        query = train.x if x_query is None else train.checked_queries(x_query, "x_query")
+        self.k = train.checked_k(k, k_name, leave_one_out=self.leave_one_out) + self.leave_one_out
+        distances = Distances(train, query)
+        self.find: Callable[[Ints], ties.Ranking]
+        if len(query) * len(train.x) <= MOST_PAIRS_TO_SORT:
+            self.find = partial(sort_all_rows, distances, rows=np.arange(len(train.x)), k=self.k)
+            self.order, self.seconds_per_query = np.arange(len(query)), 0.0
+        else:
+            fast = FastSearch(distances, self.k, with_distances=with_distances)
+            self.find, self.order, self.seconds_per_query = fast.find, fast.order, fast.seconds_per_query
 
-    @classmethod
-    def checked(cls, ruler: Ruler, x: Floats, x_query: ArrayLike | None, k: int, name: str = "k") -> "Search":
-        queries = None if x_query is None else as_matrix(x_query, "x_query", features=x.shape[1])
-        return cls(ruler, x, queries, checked_k(k, len(x), leave_one_out=queries is None, name=name))
-
-    def map(self, job: Callable[[Block], Result], values: Array, *, measured: bool) -> Iterator[Result]:
-        """`job`'s result for each block, given one of `values` per training row."""
-        index = self.index
-        share = max((index.k + 10) / BLOCK_NEIGHBORS, index.seconds_per_query / BLOCK_SECONDS)
-        if self.queries * share <= 1:
-            yield job(self._block(index.order, values, measured))
+    def map(self, job: Callable[[Block], Result], cells_per_query: int = 0) -> Iterator[Result]:
+        """`job`'s result for each block. Blocks are smaller if it needs many array `cells_per_query`."""
+        queries = len(self.order)
+        blocks_needed = queries * max(
+            (self.k + 10) / BLOCK_NEIGHBORS,
+            self.seconds_per_query / BLOCK_SECONDS,
+            cells_per_query / BLOCK_CELLS,
+        )
+        if blocks_needed <= 1:
+            yield job(self._block(self.order))
             return
-        count = min(math.ceil(self.queries * share / WORKERS) * WORKERS, self.queries)
-        blocks = np.array_split(index.order, count)
+        blocks = np.array_split(self.order, min(math.ceil(blocks_needed / WORKERS) * WORKERS, queries))
         pool = ThreadPoolExecutor(WORKERS)
         try:
-            results = pool.map(lambda queries: job(self._block(queries, values, measured)), blocks)
-            for done, result in enumerate(results, start=1):
-                progress.report(done / count)
+            for done, result in enumerate(pool.map(lambda block: job(self._block(block)), blocks), start=1):
+                progress.report(done / len(blocks))
                 yield result
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def collect(
-        self, job: Callable[[Block], Sequence[Array]], values: Array, *, measured: bool
-    ) -> list[Array]:
-        """`job`'s arrays, each (anything, queries of the block), joined in the order of the queries."""
-        parts = list(zip(*self.map(job, values, measured=measured), strict=True))
-        place = np.empty(self.queries, np.intp)
-        place[self.index.order] = np.arange(self.queries)
-        # Popping frees each array's blocks as soon as they are joined.
-        return [np.hstack(parts.pop(0)).take(place, axis=1) for _ in range(len(parts))]
+    def collect(self, job: Callable[[Block], Sequence[Labels]], cells_per_query: int = 0) -> list[Labels]:
+        """`job`'s arrays for all the queries. The last axis of each runs over the queries."""
+        return in_query_order(self.map(job, cells_per_query), self.order)
 
-    def _block(self, queries: Ints, values: Array, measured: bool) -> Block:
-        first, inverse = distinct_rows(self.index.space.query.take(queries, axis=1).T)
-        rows, distances, slack = self.index.neighbors(queries[first], measured=measured)
-        if len(first) < len(queries):
-            rows, distances, slack = rows[inverse], distances[inverse], slack[inverse]
+    def _block(self, queries: Ints) -> Block:
+        rows, distances, uncertainty = self.find(queries)
+        rows, kept = rows[:, : self.k], self.k if self.with_distances else 0
         own_place = (rows == queries[:, None]).argmax(axis=1)
-        own_place[rows[np.arange(len(rows)), own_place] != queries] = self.index.k
-        by_place = (np.ascontiguousarray(field.T) for field in (values.take(rows), distances, slack))
-        block = Block(queries, own_place, *by_place)
+        own_place[rows[np.arange(len(rows)), own_place] != queries] = self.k
+        fields = self.y.take(rows), distances[:, :kept], uncertainty[:, :kept]
+        block = Block(queries, own_place, *(np.ascontiguousarray(field.T) for field in fields))
         return block.without_self() if self.leave_one_out else block
+
+
+def in_query_order(
+    blocks: Iterable[Sequence[Labels]], order: Ints, wanted: slice = slice(None)
+) -> list[Labels]:
+    """Join the blocks' arrays, whose last axes hold the queries in this `order`, for the `wanted` queries."""
+    place = np.empty(len(order), np.intp)
+    place[order] = np.arange(len(order))
+    arrays = list(zip(*blocks, strict=True))
+    # Popping frees each array's blocks as soon as they are joined.
+    return [np.hstack(arrays.pop(0)).take(place[wanted], axis=-1) for _ in range(len(arrays))]

@@ -1,35 +1,41 @@
-"""The distance-tie rule."""
+"""The rule for ties in distance: of rows equally far away on paper, the smaller row number comes first."""
 
 import numpy as np
 
 from ..inputs import Floats, Ints
 
+# Row numbers, their distances and those distances' uncertainty, each (queries, rows), nearest first.
+Ranking = tuple[Ints, Floats, Floats]
 ROW_BITS = 32
 
 
-def rank(rows: Ints, distances: Floats, slack: Floats, k: int) -> tuple[Ints, Floats, Floats]:
-    """Order each query's candidates: nearest first, and smaller row number first within a tie.
+def rank(rows: Ints, distances: Floats, uncertainty: Floats, k: int) -> Ranking:
+    """Order each query's `rows` by distance, and by row number within a tie. The first k places are final.
 
-    All arrays are (queries, candidates). On paper each distance lies within its `slack` of the computed
-    one, so a row joins a tie if its interval overlaps that of the tie's nearest member. Returns the rows
-    in order, with the distance and slack of that member; the first k places and their ties are final.
+    On paper each distance lies within its `uncertainty` of the computed one. So a row joins a tie if its
+    interval overlaps that of the tie's nearest member, and it then reports that member's distance.
     """
     starts = np.arange(0, rows.size, rows.shape[1])[:, None]
     order = distances.argsort(axis=1) + starts
-    rows, distances, slack = rows.take(order), distances.take(order), slack.take(order)
-    low, high = (distances - slack).ravel(), (distances + slack).ravel()
+    rows, distances, uncertainty = rows.take(order), distances.take(order), uncertainty.take(order)
+    low, high = (distances - uncertainty).ravel(), (distances + uncertainty).ravel()
 
-    opens_tie = np.append(True, low[1:] > high[:-1])
-    opens_tie[starts] = True
-    if opens_tie.all():
-        return rows, distances, slack
-    for _ in range(k + 1):  # Cut chains of near misses, whose two ends are not equally far away.
-        first = np.maximum.accumulate(np.arange(rows.size) * opens_tie)
-        adrift = low > high.take(first)
-        if not adrift.any():
+    starts_a_tie = np.append(True, low[1:] > high[:-1])
+    starts_a_tie[starts] = True
+    if starts_a_tie.all():
+        return rows, distances, uncertainty
+    # Each interval may overlap the next while the two ends of the chain are apart. Split such chains.
+    for _ in range(k + 1):
+        nearest_member = np.maximum.accumulate(np.arange(rows.size) * starts_a_tie)
+        too_far = low > high.take(nearest_member)
+        if not too_far.any():
             break
-        opens_tie[1:] |= adrift[1:] & ~adrift[:-1]
+        starts_a_tie[1:] |= too_far[1:] & ~too_far[:-1]
 
-    first = first.reshape(rows.shape)
-    by_tie_then_row = np.sort((first << ROW_BITS) | rows, axis=1)
-    return by_tie_then_row & (2**ROW_BITS - 1), distances.take(first), slack.take(first)
+    nearest_member = nearest_member.reshape(rows.shape)
+    by_tie_then_row = np.sort((nearest_member << ROW_BITS) | rows, axis=1)
+    return (
+        by_tie_then_row & (2**ROW_BITS - 1),
+        distances.take(nearest_member),
+        uncertainty.take(nearest_member),
+    )

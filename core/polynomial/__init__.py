@@ -117,7 +117,7 @@ def error_curve(
     train, leave_one_out, test = solver.padded(overflow_as_inf(errors).T, max_degree).T
     if len(x) == 1:
         leave_one_out[:] = np.nan
-    return Curve(np.arange(max_degree + 1), train, test if test_rows else None, leave_one_out)
+    return Curve(np.arange(max_degree + 1), train, test if test_rows else None, leave_one_out, "degree")
 
 
 def _as_x(x: ArrayLike, name: str, columns: ColumnNames) -> Floats:

@@ -11,8 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
-from core import knn, neighbors, votes
+from core import knn, neighbors, polynomial
 from core.errors import InputError
+from core.neighbors import search
 from tests.oracles import knn as oracle
 
 metrics, weightings = st.sampled_from(neighbors.METRICS), st.sampled_from(knn.WEIGHTS)
@@ -155,7 +156,7 @@ def test_agrees_with_scikit_learn_where_nothing_ties(weights, metric, features):
 @every_weighting
 @pytest.mark.parametrize("classes", [2, 3, 300])
 def test_many_blocks_and_large_k_match_a_plain_count(weights, classes, monkeypatch):
-    monkeypatch.setattr(votes, "TALLY_CELLS", 100_000)
+    monkeypatch.setattr(search, "BLOCK_CELLS", 100_000)
     rng = np.random.default_rng(1)
     x, y, k_max = rng.normal(size=(1500, 2)), np.arange(1500) % classes, 300
     found = neighbors.nearest(x, None, k_max)
@@ -168,6 +169,7 @@ def test_many_blocks_and_large_k_match_a_plain_count(weights, classes, monkeypat
         leads = tally == tally.max(axis=1, keepdims=True)
         expected = np.where(leads[:, 1], 1, labels[rows[:, 0], leads[rows, labels].argmax(axis=1)])
         assert np.array_equal(split.leave_one_out.labels(k, 1), expected)
+        assert np.array_equal(knn.classify(x, y, None, k, 1, weights), expected)
         assert curve.leave_one_out[k - 1] == np.mean(expected != y)
     assert np.array_equal(curve.test, split.curve(1).test)
 
@@ -227,6 +229,9 @@ def test_the_estimate_grows_with_every_size_and_refuses_only_large_jobs():
         (lambda: knn.classify([0, 1], [0, 1, 1], [0], 1), r"\(2\), but it holds 3"),
         (lambda: knn.classify([0, 1], ["a", "b"], [0], 1, y_tie="c"), r"\('a', 'b'\), but it is 'c'"),
         (lambda: knn.classify([0, 1], [0, 1], [0], 1, weights="rank"), "uniform, distance"),
+        (lambda: knn.classification_curve([0, 1], [0, 1], None, None, 1, "distance"), "y_tie must be"),
+        (lambda: knn.classify([0, 1], [0, 1], [0], 1, exact_ties="distance"), "True or False"),
+        (lambda: knn.regression_path([0, 1], [0, 1], [0], 1, aggregate="mode"), "mean, median"),
         (lambda: knn.regress([0, 1], [0, 1], [0], 1, "mode"), "mean, median"),
         (lambda: knn.regress([0, 1], [-1e308, 1e308], [0], 2), "no larger than"),
         (lambda: knn.regression_curve([0, 1], [0, 1e300], None, None, 1), "Squared errors"),
@@ -241,6 +246,33 @@ def test_the_estimate_grows_with_every_size_and_refuses_only_large_jobs():
 def test_bad_input_is_explained(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+def test_an_option_in_the_wrong_place_is_refused():
+    with pytest.raises(TypeError, match="positional"):
+        knn.classification_curve([0, 1], [0, 1], None, None, 1, 0, "distance")
+    with pytest.raises(TypeError, match="positional"):
+        neighbors.nearest([0, 1], [0], 1, "manhattan")
+
+
+def test_a_curve_becomes_a_frame_indexed_by_its_setting():
+    frame = knn.classification_curve([0, 1, 2, 5, 6], list("aabbb"), [1.6], ["a"], 3, "a").to_frame()
+    assert frame.index.name == "k"
+    assert frame.loc[3].to_dict() == {"train": 0.2, "test": 0, "leave_one_out": 0.6}
+    frame = polynomial.error_curve([0, 1, 2], [0, 1, 5], None, None, 1).to_frame()
+    assert (frame.index.name, list(frame.index), list(frame)) == (
+        "degree",
+        [0, 1],
+        ["train", "leave_one_out"],
+    )
+
+
+def test_results_have_short_reprs():
+    x, y = np.arange(300) / 7, np.arange(300) % 3
+    split = knn.vote_split(x, y, x, y, 50)
+    for result in (split, split.train, split.curve(), knn.explain(x, y, [0], 50), neighbors.nearest(x, x, 9)):
+        assert len(repr(result)) < 300
+    assert "values=[1, 2, ..., 50]" in repr(split.curve())
 
 
 def test_importing_knn_loads_no_heavy_library():

@@ -2,6 +2,7 @@
 
 import tracemalloc
 from fractions import Fraction
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -11,12 +12,25 @@ from scipy.spatial.distance import cdist
 
 from core import neighbors, progress, transform
 from core.errors import InputError
-from core.neighbors import costs, finders, search
-from core.neighbors.scan import Scan
-from core.neighbors.space import POWERS
+from core.neighbors import search
+from core.neighbors.distances import POWERS
+from core.neighbors.fast import costs, finders
+from core.neighbors.fast.scan import Float32Scan
 from tests.oracles import knn as oracle
 
 every_metric = pytest.mark.parametrize("metric", neighbors.METRICS)
+
+
+def nearest(x, *arguments, **options):
+    """The fast search's result. On a small table, the plain search must give the same."""
+    with patch.object(search, "MOST_PAIRS_TO_SORT", 0):
+        fast = neighbors.nearest(x, *arguments, **options)
+    if len(x) <= 200:
+        with patch.object(search, "MOST_PAIRS_TO_SORT", np.inf):
+            plain = neighbors.nearest(x, *arguments, **options)
+        assert np.array_equal(plain.indices, fast.indices)
+        np.testing.assert_allclose(plain.distances, fast.distances, rtol=1e-15)
+    return fast
 
 
 @st.composite
@@ -37,7 +51,7 @@ def decimal_tables(draw):
 def test_neighbours_and_distances_are_those_of_exact_arithmetic(table, metric, scaled, random):
     x, queries, k = table
     scale = random.choices([0.1, 0.3, 1, 3, 7], k=x.shape[1]) if scaled else None
-    found = neighbors.nearest(x, queries, k, metric=metric, scale=scale)
+    found = nearest(x, queries, k, metric=metric, scale=scale)
     ranked = oracle.ranking(x, queries, metric, scale)
     assert found.indices.tolist() == oracle.indices(ranked, k)
     squares = [[float(square) for _, square in pairs[:k]] for pairs in ranked]
@@ -52,7 +66,7 @@ def test_ties_survive_learned_scaling(table, scaling):
         mean = sum(column) / len(column)
         variance = sum((value - mean) ** 2 for value in column) / len(column)
         squared_scale.append(((max(column) - min(column)) ** 2 if scaling == "minmax" else variance) or 1)
-    found = neighbors.nearest(x, queries, k, scale=transform.learn(x, scaling).scale)
+    found = nearest(x, queries, k, scale=transform.learn(x, scaling).scale)
     assert found.indices.tolist() == oracle.indices(
         oracle.ranking(x, queries, squared_scale=squared_scale), k
     )
@@ -62,8 +76,8 @@ def test_ties_survive_learned_scaling(table, scaling):
 def test_column_order_changes_nothing(table, metric, random):
     x, _, k = table
     shuffled = x[:, random.sample(range(x.shape[1]), x.shape[1])]
-    expected = neighbors.nearest(x, None, k, metric=metric).indices
-    assert np.array_equal(neighbors.nearest(shuffled, None, k, metric=metric).indices, expected)
+    expected = nearest(x, None, k, metric=metric).indices
+    assert np.array_equal(nearest(shuffled, None, k, metric=metric).indices, expected)
 
 
 @every_metric
@@ -72,7 +86,7 @@ def test_column_order_changes_nothing(table, metric, random):
 def test_ties_survive_steps_that_are_not_short_decimals(metric, step, features):
     cells = np.random.default_rng(0).integers(10, 19, (300, features))
     expected = whole_number_neighbours(cells, None, 12, metric)
-    found = neighbors.nearest(cells * step, None, 12, metric=metric)
+    found = nearest(cells * step, None, 12, metric=metric)
     assert np.array_equal(found.indices, expected)
     lengths = np.linalg.norm(cells[expected] - cells[:, None], POWERS[metric], axis=2)
     np.testing.assert_allclose(found.distances / step, lengths, rtol=1e-13)
@@ -102,7 +116,7 @@ def test_every_finder_follows_the_tie_rule(features, metric, levels):
     cells = 2 * rng.integers(levels, size=(900, features))
     for queries, k in ((None, 9), (rng.integers(-levels, 3 * levels, (500, features)), 20), (cells[:300], 1)):
         x, x_query = (None if v is None else (v + 17_000_000_000) / 10 for v in (cells, queries))
-        found = neighbors.nearest(x, x_query, k, metric=metric)
+        found = nearest(x, x_query, k, metric=metric)
         assert np.array_equal(found.indices, whole_number_neighbours(cells, queries, k, metric))
 
 
@@ -118,27 +132,27 @@ def test_every_finder_copes_with_uneven_data(features, metric, kind):
     else:
         x[5] = 1e30
     expected = whole_number_neighbours(x, None, 10, metric)
-    assert np.array_equal(neighbors.nearest(x, None, 10, metric=metric).indices, expected)
-    assert np.array_equal(neighbors.nearest(x, None, 10, False, metric=metric).indices, expected)
+    assert np.array_equal(nearest(x, None, 10, metric=metric).indices, expected)
+    assert np.array_equal(nearest(x, None, 10, metric=metric, exact_ties=False).indices, expected)
 
 
 @every_metric
 @pytest.mark.parametrize("count", [2, 30])
-def test_no_row_inside_a_finders_horizon_is_left_out(metric, count):
+def test_no_row_inside_a_finders_radius_is_left_out(metric, count):
     rng, power = np.random.default_rng(2), POWERS[metric]
     for features, build in (
-        (1, finders.Line),
-        (2, lambda train: finders.Tiles(train, finders.Tree(train, power), 1500)),
-        (5, lambda train: finders.Exhaustive(train, power)),
-        (9, lambda train: Scan(train, power, count)),
+        (1, finders.SortedValues),
+        (2, lambda train: finders.TiledKdTree(train, finders.KdTree(train, power), 1500)),
+        (5, lambda train: finders.AllDistances(train, power)),
+        (9, lambda train: Float32Scan(train, power, count)),
     ):
         x, queries = rng.normal(30, 1, (2, 1500, features))
         found = build(x.T.copy()).find(queries.T.copy(), count)
         distances = cdist(queries, x, "minkowski", p=power)
-        assert np.median((distances <= found.horizon[:, None] * (1 + 1e-6)).sum(axis=1)) >= count
+        assert np.median((distances <= found.radius[:, None] * (1 + 1e-6)).sum(axis=1)) >= count
         owners, places = np.nonzero(found.rows >= 0)
         distances[owners, found.rows[owners, places]] = np.inf
-        assert (distances.min(axis=1) >= found.horizon * (1 - 1e-14)).all()
+        assert (distances.min(axis=1) >= found.radius * (1 - 1e-14)).all()
 
 
 @every_metric
@@ -147,14 +161,14 @@ def test_a_slice_through_many_features(metric, levels):
     cells = np.random.default_rng(3).integers(levels, size=(700, 12))
     grid = np.full((400, 12), levels // 2)
     grid[:, [3, 8]] = np.indices((20, 20)).reshape(2, -1).T * (levels // 20 + 1)
-    found = neighbors.nearest(cells / 10, grid / 10, 15, metric=metric)
+    found = nearest(cells / 10, grid / 10, 15, metric=metric)
     assert np.array_equal(found.indices, whole_number_neighbours(cells, grid, 15, metric))
 
 
 @pytest.mark.parametrize("columns", [14, 20])
 def test_a_tie_of_thousands_of_distinct_rows_goes_to_the_earliest(columns):
     cells = np.random.default_rng(4).integers(2, size=(3000, columns))
-    found = neighbors.nearest(cells, cells[-200:], 10, metric="chebyshev")
+    found = nearest(cells, cells[-200:], 10, metric="chebyshev")
     assert np.array_equal(found.indices, whole_number_neighbours(cells, cells[-200:], 10, "chebyshev"))
 
 
@@ -172,14 +186,14 @@ def test_a_tie_of_thousands_of_distinct_rows_goes_to_the_earliest(columns):
     ],
 )
 def test_rows_that_differ_are_not_tied(x, query):
-    found = neighbors.nearest(x, query, 2)
+    found = nearest(x, query, 2)
     assert found.indices.tolist() == [[1, 0]]
     assert found.distances[0, 0] < found.distances[0, 1]
 
 
 def test_a_chain_of_near_misses_is_not_one_tie():
     x = 1 + np.arange(200)[::-1] * 2.0**-52
-    found = neighbors.nearest(x, [0], 200).indices[0]
+    found = nearest(x, [0], 200).indices[0]
     assert np.abs(found - np.arange(200)[::-1]).max() <= 8
 
 
@@ -188,19 +202,19 @@ def test_tiny_ordinary_and_huge_values_in_one_table(metric):
     rng = np.random.default_rng(5)
     x = np.vstack([rng.integers(1, 99, (30, 2)) * Fraction(10) ** power for power in (-300, 0, 298)])
     expected = oracle.indices(oracle.ranking(x[:60], None, metric), 1)[:30]
-    found = neighbors.nearest(x.astype(float), None, 1, metric=metric)
+    found = nearest(x.astype(float), None, 1, metric=metric)
     assert found.indices[:30].tolist() == expected
     assert np.isfinite(found.distances).all()
 
 
 @pytest.mark.parametrize(("x", "k"), [(np.eye(3, 500), 3), ([[4.0]], 1), (np.zeros((5, 3)), 5)])
 def test_k_may_be_every_row(x, k):
-    assert neighbors.nearest(x, x, k).indices.tolist() == oracle.indices(oracle.ranking(x, x), k)
+    assert nearest(x, x, k).indices.tolist() == oracle.indices(oracle.ranking(x, x), k)
 
 
 def test_inputs_are_left_as_they_were():
     x, scale = np.arange(20.0)[:, None] / 10, np.array([1.9])
-    neighbors.nearest(x, x, 3, scale=scale)
+    nearest(x, x, 3, scale=scale)
     assert np.array_equal(x[:, 0], np.arange(20) / 10) and scale[0] == 1.9
 
 

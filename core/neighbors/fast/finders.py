@@ -1,4 +1,4 @@
-"""Ways to find candidates in a sketch, by geometry. None of them decides a tie. Points are columns."""
+"""Ways to find candidates for neighbours by geometry. None of them decides a tie. Points are columns."""
 
 from dataclasses import dataclass
 from typing import Protocol
@@ -8,23 +8,24 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy.spatial import cKDTree
 from scipy.spatial.distance import cdist
 
-from ..inputs import Floats, Ints
-from .space import EPS, norm
+from ...floats import EPSILON
+from ...inputs import Floats, Ints
+from ..distances import norm
 
 CACHED_PAIRS = 200_000
-ROUGHNESS = 5e-7  # the most that a finder's own distances are off by, as a share of the horizon
+FINDER_ERROR = 5e-7  # the most that a finder's own distances are off by, as a share of the radius
 
 
 @dataclass(frozen=True)
 class Candidates:
-    """`rows` (queries, candidates), padded with -1; no row left out is nearer than `horizon` (queries).
+    """`rows` (queries, candidates), padded with -1; no row left out is nearer than `radius` (queries).
 
-    Where `clearance` is positive, the rows are in order and their distances at least that far apart.
+    Where `least_gap` is positive, the rows are in order and their distances at least that far apart.
     """
 
     rows: Ints
-    horizon: Floats
-    clearance: Floats
+    radius: Floats
+    least_gap: Floats
 
 
 class Finder(Protocol):
@@ -32,7 +33,7 @@ class Finder(Protocol):
         """About the `count` nearest rows of each query; `count` is less than the number of rows."""
 
 
-class Tree:
+class KdTree:
     """A k-d tree: right for any data, and quick with few features."""
 
     def __init__(self, train: Floats, power: float) -> None:
@@ -41,14 +42,14 @@ class Tree:
 
     def query(self, queries: Floats, count: int) -> tuple[Floats, Ints]:
         # Without `eps` the tree would visit every one of a mass of equally distant rows.
-        return self.tree.query(queries.T, count, p=self.power, eps=2 * EPS)
+        return self.tree.query(queries.T, count, p=self.power, eps=2 * EPSILON)
 
     def find(self, queries: Floats, count: int) -> Candidates:
         distances, rows = self.query(queries, count)
-        return Candidates(rows, distances[:, -1], _least_gap(distances))
+        return Candidates(rows, distances[:, -1], _smallest_gaps(distances))
 
 
-class Exhaustive:
+class AllDistances:
     """Every distance in float64: right for any data, and quicker than a tree with many features."""
 
     def __init__(self, train: Floats, power: float) -> None:
@@ -56,17 +57,17 @@ class Exhaustive:
 
     def find(self, queries: Floats, count: int) -> Candidates:
         total = queries.shape[1]
-        rows, horizon = np.empty((total, count), np.intp), np.empty(total)
+        rows, radius = np.empty((total, count), np.intp), np.empty(total)
         step = max(2 * CACHED_PAIRS // len(self.train), 1)
         for start in range(0, total, step):
             part = slice(start, start + step)
             distances = cdist(queries.T[part].copy(), self.train, "minkowski", p=self.power)
             rows[part] = distances.argpartition(count - 1, axis=1)[:, :count]
-            horizon[part] = distances[np.arange(len(distances)), rows[part, -1]]
-        return Candidates(rows, horizon, np.zeros(total))
+            radius[part] = distances[np.arange(len(distances)), rows[part, -1]]
+        return Candidates(rows, radius, np.zeros(total))
 
 
-class Line:
+class SortedValues:
     """One feature: the nearest rows are a window of the sorted values."""
 
     def __init__(self, train: Floats) -> None:
@@ -88,28 +89,28 @@ class Line:
             np.where(start > 0, query - values[start - 1], np.inf),
             np.where(start + count < len(values), values.take(start + count, mode="clip") - query, np.inf),
         )
-        horizon = np.minimum(distances[:, -1], outside)
+        radius = np.minimum(distances[:, -1], outside)
         return Candidates(
-            self.order.take(places), horizon, _least_gap(distances) - (distances[:, -1] - horizon)
+            self.order.take(places), radius, _smallest_gaps(distances) - (distances[:, -1] - radius)
         )
 
 
-class Tiles:
-    """Nearby queries share one look-up in the tree, made from the centre of their tile.
+class TiledKdTree:
+    """Queries are grouped into small tiles, and each tile makes one look-up in the tree, from its centre.
 
     A row beyond distance R of the centre is beyond R - |query - centre| of the query, in any metric.
     """
 
-    def __init__(self, train: Floats, tree: Tree, queries: int) -> None:
+    def __init__(self, train: Floats, tree: KdTree, queries: int) -> None:
         self.train, self.tree, self.power = train, tree, tree.power
         # The more queries there are to a row, the more of them have the same neighbours.
-        self.most_members = int(np.clip(28 * np.sqrt(queries / train.shape[1]), 14, 64))
+        self.tile_size = int(np.clip(28 * np.sqrt(queries / train.shape[1]), 14, 64))
 
     def find(self, queries: Floats, count: int) -> Candidates:
         total = queries.shape[1]
-        if total < 8 * self.most_members:
+        if total < 8 * self.tile_size:
             return self.tree.find(queries, count)
-        members = _tiles(queries, self.most_members)
+        members = _tiles(queries, self.tile_size)
         points = queries.take(members, axis=1)
         centres = (points.min(axis=2) + points.max(axis=2)) / 2
         points -= centres[:, :, None]
@@ -119,7 +120,7 @@ class Tiles:
             return self.tree.find(queries, count)
 
         radii, shared = self.tree.query(centres, width)
-        rows, horizon, clearance = np.empty((total, count), np.intp), np.empty(total), np.empty(total)
+        rows, radius, least_gap = np.empty((total, count), np.intp), np.empty(total), np.empty(total)
         step = max(CACHED_PAIRS // (members.shape[1] * width), 1)
         for start in range(0, len(members), step):
             part = slice(start, start + step)
@@ -127,16 +128,16 @@ class Tiles:
             places, distances = self._nearest(points[:, part], near, count)
             places += np.arange(len(places))[:, None, None] * width
             at = members[part]
-            rows[at], horizon[at] = shared[part].take(places), distances[:, :, -1]
-            clearance[at] = _least_gap(distances)
+            rows[at], radius[at] = shared[part].take(places), distances[:, :, -1]
+            least_gap[at] = _smallest_gaps(distances)
 
-        # A query may reach past its tile's rows, or be measured from so far off that distances are rough.
-        reach = horizon[members]
-        alone = members[(reach + off_centre > radii[:, -1:]) | (off_centre > 5 * reach)]
+        # A query looks up alone if it needs rows beyond its tile's, or is too far off centre for accuracy.
+        needed = radius[members]
+        alone = members[(needed + off_centre > radii[:, -1:]) | (off_centre > 5 * needed)]
         own = self.tree.find(queries[:, alone], count)
-        horizon *= 1 - ROUGHNESS
-        rows[alone], horizon[alone], clearance[alone] = own.rows, own.horizon, own.clearance
-        return Candidates(rows, horizon, clearance)
+        radius *= 1 - FINDER_ERROR
+        rows[alone], radius[alone], least_gap[alone] = own.rows, own.radius, own.least_gap
+        return Candidates(rows, radius, least_gap)
 
     def _width(self, centres: Floats, radii: Floats, count: int) -> int | None:
         """How many rows serve most tiles, by a trial on a few; None if sharing would not pay."""
@@ -192,7 +193,7 @@ def _smallest(values: Floats, count: int) -> tuple[Ints, Floats]:
     return places, least.view(np.float64)
 
 
-def _least_gap(ascending: Floats) -> Floats:
+def _smallest_gaps(ascending: Floats) -> Floats:
     """`np.diff(ascending).min(axis=-1)`, in long strides rather than one short row at a time."""
     count, flat = ascending.shape[-1], ascending.ravel()
     gaps = np.empty_like(flat)

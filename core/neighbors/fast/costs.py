@@ -1,7 +1,7 @@
 """Rough costs in seconds on one core, for choosing a finder and for refusing jobs that are too large."""
 
-from ..inputs import check_choice
-from .space import METRICS, POWERS
+from ...inputs import check_choice
+from ..distances import METRICS, POWERS
 
 
 def tree_seconds(rows: int, features: int, k: int) -> float:

@@ -6,28 +6,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..errors import InputError
+from ..inputs import Floats, Ints, Labels, as_count, as_matrix
+from ..neighbors.distances import Distances, TrainingPoints
+from ..neighbors.search import sort_all_rows
+from ..reprs import ShortRepr
 from . import averages, votes
-from .errors import InputError
-from .inputs import (
-    Floats,
-    Ints,
-    Labels,
-    as_count,
-    as_labels,
-    as_matrix,
-    as_vector,
-    check_choice,
-    class_code,
-    encode_classes,
-)
-from .neighbors import ties
-from .neighbors.search import checked_k
-from .neighbors.space import Ruler, Space
-from .weighting import Weights, by_distance, weigh
+from .weighting import Weights, by_distance, inverse_distances
 
 
-@dataclass(frozen=True)
-class Neighborhood:
+@dataclass(frozen=True, repr=False)
+class Neighborhood(ShortRepr):
     """The k neighbours, nearest first, with `weights` that sum to 1.
 
     `radius` is the k-th distance, and `lost` holds the rows just as far away that lost on row number.
@@ -40,7 +29,7 @@ class Neighborhood:
     radius: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Explanation(Neighborhood):
     """`tally` has a count for each of `classes`, or its share of the weight under distance weights.
 
@@ -53,7 +42,7 @@ class Explanation(Neighborhood):
     decided_by: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class RegressionExplanation(Neighborhood):
     prediction: float
 
@@ -72,22 +61,19 @@ def explain(
     exact_ties: bool = True,
 ) -> Explanation:
     """The vote at `point`. Row `leave_out` may not vote, and is itself the point if `point` is None."""
-    x = as_matrix(x_train, "x_train")
-    classes, codes = encode_classes(as_labels(y_train, "y_train", rows=len(x)), "y_train")
-    near, weighting = _neighborhood(Ruler(metric, scale, exact_ties), x, point, k, weights, leave_out)
-    ballots = codes[near.indices]
-    vote = votes.count(classes, ballots[:, None], weighting)
-    winner = int(vote.codes(y_tie)[-1, 0])
-    if not vote.tied[-1, 0]:
+    train = TrainingPoints(x_train, metric, scale, exact_ties)
+    classes, codes = votes.checked_classes(y_train, len(train.x))
+    near, weighting = _neighborhood(train, point, k, weights, leave_out)
+    y = codes[near.indices, None]
+    winner = classes[votes.winners(classes, y, weighting, y_tie)].item()
+    if votes.leaders(classes, y, weighting).sum() == 1:
         decided_by = "majority"
-    elif y_tie is not None and winner == class_code(classes, y_tie, "y_tie"):
-        decided_by = "y_tie"
     else:
-        decided_by = "nearest member"
-    tally = np.bincount(ballots, None if weighting is None else near.weights, len(classes))
-    return Explanation(
-        **vars(near), classes=classes, tally=tally, winner=classes[winner].item(), decided_by=decided_by
-    )
+        decided_by = "y_tie" if winner == y_tie else "nearest member"
+    tally = votes.tally(classes, y, weighting)[:, 0]
+    if weighting is not None:
+        tally = tally / tally.sum()
+    return Explanation(**vars(near), classes=classes, tally=tally, winner=winner, decided_by=decided_by)
 
 
 def explain_regression(
@@ -104,34 +90,36 @@ def explain_regression(
     exact_ties: bool = True,
 ) -> RegressionExplanation:
     """The average at `point`. Row `leave_out` does not count, and is itself the point if `point` is None."""
-    x = as_matrix(x_train, "x_train")
-    y = as_vector(y_train, "y_train", rows=len(x))
-    averages.check_targets(y)
-    check_choice(aggregate, "aggregate", averages.AGGREGATES)
-    near, weighting = _neighborhood(Ruler(metric, scale, exact_ties), x, point, k, weights, leave_out)
-    prediction = averages.average(y[near.indices, None], weighting, aggregate, k)
+    train = TrainingPoints(x_train, metric, scale, exact_ties)
+    y = averages.checked_targets(y_train, len(train.x))
+    near, weighting = _neighborhood(train, point, k, weights, leave_out)
+    prediction = averages.average(y[near.indices, None], weighting, aggregate)
     return RegressionExplanation(**vars(near), prediction=prediction.item())
 
 
 def _neighborhood(
-    ruler: Ruler, x: Floats, point: ArrayLike | None, k: int, weights: str, leave_out: int | None
+    train: TrainingPoints, point: ArrayLike | None, k: int, weights: str, leave_out: int | None
 ) -> tuple[Neighborhood, Weights | None]:
-    """Rank every row, so that all who lost are known."""
-    k = checked_k(k, len(x), leave_one_out=leave_out is not None)
-    rows = np.arange(len(x))
+    """Sort all the rows, so that those that lost a tie are known too."""
+    x, rows = train.x, np.arange(len(train.x))
+    k = train.checked_k(k, "k", leave_one_out=leave_out is not None)
     if leave_out is not None:
         rows = np.delete(rows, as_count(leave_out, "leave_out", 0, len(x) - 1, "the last training row"))
         point = x[leave_out] if point is None else point
     if point is None:
         raise InputError("Give a point to explain, or a training row to leave out.")
-    query = as_matrix(point, "point").reshape(1, -1)
+    query = as_matrix(point, "point", columns=train.columns).reshape(1, -1)
     if query.size != x.shape[1]:
         raise InputError(f"point must hold one value per feature ({x.shape[1]}), but it holds {query.size}.")
-    distances, slack = Space(ruler, x, query).measure(np.array([0]), rows[None])
-    ranked, distances, slack = ties.rank(rows[None], distances, slack, k)
-    weighting = weigh(distances.T[:k], slack.T[:k]) if by_distance(weights) else None
+    ranked, distances, uncertainty = (
+        array[0] for array in sort_all_rows(Distances(train, query), np.array([0]), rows, k)
+    )
+    weighting = (
+        inverse_distances(distances[:k, None], uncertainty[:k, None]) if by_distance(weights) else None
+    )
     shares = np.ones(k) if weighting is None else weighting.values[:, 0]
-    radius = float(distances[0, k - 1])
-    lost = ranked[0, k:][distances[0, k:] == radius]
-    near = Neighborhood(ranked[0, :k].copy(), distances[0, :k].copy(), shares / shares.sum(), lost, radius)
-    return near, weighting
+    radius = float(distances[k - 1])
+    lost = ranked[k:][distances[k:] == radius]
+    return Neighborhood(
+        ranked[:k].copy(), distances[:k].copy(), shares / shares.sum(), lost, radius
+    ), weighting

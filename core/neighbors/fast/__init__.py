@@ -1,0 +1,165 @@
+"""The same neighbours as `search.sort_all_rows`, without measuring most rows.
+
+1. A finder proposes candidates, and a radius within which it has left no row out.
+2. Candidates whose distances are close enough to tie are measured exactly and ordered by the tie rule.
+3. Where the k-th neighbour's tie may reach that radius, the query tries again with more candidates.
+"""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+from scipy.spatial import cKDTree
+
+from ...duplicates import distinct_rows, row_hashes
+from ...inputs import Bools, Floats, Ints
+from ..distances import MAX_DISTANCE, Distances
+from ..ties import ROW_BITS, Ranking, rank
+from . import costs
+from .coordinates import CLIP_AT, RoughCoordinates
+from .finders import FINDER_ERROR, AllDistances, Candidates, Finder, KdTree, SortedValues, TiledKdTree
+from .scan import Float32Scan
+
+FOUND_AT_ONCE = 800_000
+MEASURED_AT_ONCE = 200_000
+
+
+class FastSearch:
+    """Finds the k nearest rows of queries. It is fastest on queries that are consecutive in `order`."""
+
+    def __init__(self, exact: Distances, k: int, *, with_distances: bool) -> None:
+        self.exact, self.k, self.with_distances = exact, k, with_distances
+        # Only the first k copies of a point can ever be neighbours.
+        self.rows, copies = _first_copies(exact.train.T, k)
+        self.count = k + math.ceil(copies)
+        self.rough = RoughCoordinates(exact, self.rows)
+
+        train, query = self.rough.train, self.rough.query
+        features, rows = train.shape
+        by_tree = costs.tree_seconds(rows, features, k)
+        by_scan = costs.scan_seconds(rows, features, k, exact.power)
+        self.seconds_per_query = min(by_tree, by_scan)
+        self.finder: Finder
+        if features == 1:
+            self.finder, self.order = SortedValues(train), query[0].argsort()
+        elif features > 3 and by_scan < by_tree:
+            self.finder, self.order = (
+                Float32Scan(train, exact.power, self.count),
+                row_hashes(query.T).argsort(),
+            )
+        else:
+            tree = KdTree(train, exact.power)
+            self.second_finder = tree
+            self.finder = TiledKdTree(train, tree, query.shape[1]) if features <= 3 else tree
+            self.order = cKDTree(query.T, leafsize=64, balanced_tree=False, compact_nodes=False).indices
+
+    @cached_property
+    def second_finder(self) -> Finder:
+        """The finder for queries that must try again."""
+        train = self.rough.train
+        return (KdTree if len(train) <= 15 else AllDistances)(train, self.exact.power)
+
+    def find(self, queries: Ints) -> Ranking:
+        """The neighbours of `queries`. Distances and uncertainty are empty unless `with_distances`."""
+        first, inverse = distinct_rows(self.exact.query.take(queries, axis=1).T)
+        rows, distances, uncertainty = result = self._find_distinct(queries[first])
+        return (
+            result
+            if len(first) == len(queries)
+            else (rows[inverse], distances[inverse], uncertainty[inverse])
+        )
+
+    def _find_distinct(self, queries: Ints) -> Ranking:
+        shape = len(queries), self.k if self.with_distances else 0
+        result = np.empty((len(queries), self.k), np.intp), np.empty(shape), np.empty(shape)
+        pending, finder, count = np.arange(len(queries)), self.finder, self.count
+        while True:
+            unsure = []
+            for places in _batches(pending, FOUND_AT_ONCE // count):
+                found = self._candidates(finder, queries[places], count)
+                sure = self._keep_nearest(queries[places], found, count, result, places)
+                unsure.append(places[~sure])
+            pending = np.concatenate(unsure)
+            if not len(pending):
+                return result
+            # Most ties at the k-th place are small, but a scan gives up only on large ones.
+            count *= 2 if count == self.count and not isinstance(finder, Float32Scan) else 4
+            finder = self.second_finder
+
+    def _candidates(self, finder: Finder, queries: Ints, count: int) -> Candidates:
+        total = len(self.rows)
+        if count >= total:
+            rows = np.tile(np.arange(total), (len(queries), 1))
+            return Candidates(rows, np.full(len(rows), np.inf), np.zeros(len(rows)))
+        return finder.find(self.rough.query.take(queries, axis=1), count)
+
+    def _keep_nearest(
+        self, queries: Ints, found: Candidates, count: int, result: Ranking, places: Ints
+    ) -> Bools:
+        """Write the nearest of `found` into `result` at `places`, and say where they are surely right."""
+        pairs = MEASURED_AT_ONCE // (len(self.exact.train) + 4)
+        sure = self._free_of_ties(queries, found)
+        if sure.any():
+            rows = self._row_numbers(found.rows[:, : self.k])
+            result[0][places] = rows
+            if self.with_distances:
+                for at in _batches(np.flatnonzero(sure), pairs // self.k):
+                    result[1][places[at]], result[2][places[at]] = self.exact.measure(queries[at], rows[at])
+
+        close = np.flatnonzero(~sure & (found.radius > 0))
+        widths = (found.rows[close] >= 0).sum(axis=1)
+        # Queries with similar numbers of candidates go together, so that little is padding.
+        for some in _batches(widths.argsort(), pairs // found.rows.shape[1]):
+            at, width = close[some], max(widths[some[-1]], self.k)
+            ranked, sure[at] = self._rank(queries[at], found.rows[at, :width], found.radius[at], count)
+            for field, values in zip(result, ranked, strict=True):
+                field[places[at]] = values[:, : field.shape[1]]
+        return sure
+
+    def _free_of_ties(self, queries: Ints, found: Candidates) -> Bools:
+        """Where the rough distances are so far apart that the finder's order stands."""
+        error = 4 * self.rough.error[queries] + 2 * FINDER_ERROR * found.radius
+        unclipped = error < 1e-20 * CLIP_AT
+        return (found.least_gap > error) & unclipped
+
+    def _rank(self, queries: Ints, found: Ints, radius: Floats, count: int) -> tuple[Ranking, Bools]:
+        """The candidates in order, and where no other row can belong among the first k."""
+        rough, last = self.rough, self.k - 1
+        # A huge tie goes to its earliest rows, so trying those is cheaper than finding all of it.
+        early = count if 4 * self.count <= count < len(self.rows) else 0
+        if early:
+            earliest = np.tile(np.arange(early), (len(found), 1))
+            found = np.hstack([np.where(found < early, -1, found), earliest])
+        rows = self._row_numbers(np.maximum(found, 0))
+        distances, uncertainty = self.exact.measure(queries, rows)
+        distances[found < 0] = MAX_DISTANCE
+        rows, distances, uncertainty = rank(rows, distances, uncertainty, self.k)
+        with np.errstate(over="ignore"):
+            nearest_unseen = (radius * (1 - rough.relative) - 2 * rough.error[queries]) * rough.size
+        sure = nearest_unseen > distances[:, last] + uncertainty[:, last]
+        if early:
+            lowest = distances[:, last] * (1 - 4 * rough.relative) - 4 * uncertainty[:, last]
+            sure |= (nearest_unseen >= lowest) & (rows[:, last] < self.rows[early])
+        return (rows, distances, uncertainty), sure
+
+    def _row_numbers(self, found: Ints) -> Ints:
+        return found if len(self.rows) == self.exact.train.shape[1] else self.rows.take(found)
+
+
+def _first_copies(x: Floats, limit: int) -> tuple[Ints, float]:
+    """The first `limit` copies of every row, in order, and how many copies the average one of them has."""
+    first, inverse = distinct_rows(x)
+    rows = np.arange(len(x))
+    if len(first) == len(x):
+        return rows, 1.0
+    copies = np.bincount(inverse)
+    grouped = np.sort((inverse << ROW_BITS) | rows) & (2**ROW_BITS - 1)
+    copy_number = rows - (copies.cumsum() - copies).repeat(copies)
+    kept = np.minimum(copies, limit)
+    return np.sort(grouped[copy_number < limit]), float(np.average(kept, weights=kept))
+
+
+def _batches(items: Ints, size: int) -> Iterator[Ints]:
+    size = max(size, 1)
+    return (items[start : start + size] for start in range(0, len(items), size))
