@@ -21,6 +21,7 @@ MAX_NEWTON_STEPS = 200
 def _solve(job: Job) -> Outcomes:
     x, y, query = job.scaled()
     x, query, size = centred(x, query)
+    # One column per row, with a leading 1 for b.
     phi, query_phi = (np.ascontiguousarray(np.vstack([np.ones(len(rows)), rows.T])) for rows in (x, query))
     classes = np.unique(y)
     t = y == classes[:, None]
@@ -44,10 +45,10 @@ def _minimise(w: Floats, phi: Floats, t: Bools, penalty: Floats) -> Floats:
     value, p = _objective(w, phi, t, penalty)
     for _ in range(MAX_NEWTON_STEPS):
         gradient = (p - t) @ phi.T + penalty * w
-        # A little damping bounds the step where every probability is 0 or 1, so that nothing curves.
+        # Where every probability is 0 or 1 the Hessian vanishes. A little damping keeps the step finite.
         step = _newton_step(gradient, p, phi, penalty + 1e-8 * np.abs(gradient).max())
         slope, rounding = np.vdot(gradient, step), 1e-15 * (value + t.size)
-        for length in 0.5 ** np.arange(60):
+        for length in 0.5 ** np.arange(60):  # halve the step until the objective falls enough
             new_value, p = _objective(w + length * step, phi, t, penalty)
             if new_value <= value + length * slope / 100 + rounding:
                 break
@@ -71,7 +72,8 @@ def _newton_step(gradient: Floats, p: Floats, phi: Floats, penalty: Floats) -> F
     # The mean of H's blocks for single classes stands in for H as the preconditioner. For two, it is exact.
     weighted = phi * np.sqrt(np.einsum("kn,kn->n", p, 1 - p) / len(p))
     block = weighted @ weighted.T
-    block += np.diag((penalty * (len(p) - 1) / len(p)) + 1e-11 * block.diagonal() + 1e-30)
+    margin = 1e-11 * block.diagonal() + 1e-30  # keeps it positive definite despite rounding
+    block += np.diag(penalty * (len(p) - 1) / len(p) + margin)
     factor = cho_factor(block, check_finite=False)
 
     def times_hessian(flat: Floats) -> Floats:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from .. import svm
 from . import linear_svm
 from .method import Job, Method, Outcomes
 
@@ -11,20 +12,14 @@ MOST_ROWS_FOR_LARGEST_C = 500
 
 
 def _solve(job: Job) -> Outcomes:
-    from .. import svm
-
     return linear_svm.sweep(job, svm.Kernel("rbf", gamma=svm.default_gamma(job.scaled()[0])))
 
 
 def _seconds(rows: int, features: int, classes: int) -> float:
-    from .. import svm
-
     return len(COSTS) * linear_svm.seconds_per_cost(rows, features, classes, svm.Kernel("rbf"))
 
 
 def _suits(rows: int, features: int, classes: int) -> bool:
-    from .. import svm
-
     return classes <= svm.MAX_CLASSES and rows <= svm.MAX_KERNEL_ROWS
 
 
