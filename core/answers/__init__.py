@@ -4,7 +4,8 @@ from .coefficients import check_coefficients
 from .error_curves import check_knn_curve, check_knn_regression_curve, check_polynomial_curve
 from .hyperplanes import check_b, check_hyperplane, check_w
 from .multipliers import check_alphas
-from .parsing import MAX_CHARACTERS, Numbers, parse_numbers
+from .names import Numbers
+from .parsing import MAX_CHARACTERS, parse_numbers
 from .verdict import Verdict
 
 __all__ = [

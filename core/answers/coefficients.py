@@ -10,23 +10,29 @@ from ..errors import InputError
 from ..inputs import Floats, as_matrix, as_vector
 from .parsing import parse_numbers
 from .verdict import Reading, Slip, Verdict, judge
+from .weight_names import orders
 
 RELATIVE_ALLOWANCE = 1e-6
 # A coefficient that moves the fit by less than this share of y is as good as zero.
 NEGLIGIBLE = 1e-9
 
-REVERSED = Slip("reversed", "the coefficients are listed the other way round, with the constant first")
+REVERSED = Slip(
+    "reversed", "the coefficients are the other way round, with the constant in the first one's place"
+)
 FLIPPED = Slip("flipped_sign", "every sign is flipped")
 
 
-def check_coefficients(text: str, x: ArrayLike, y: ArrayLike) -> Verdict:
-    """Highest power first, as many as the degree needs; with several features, w and then b."""
+def check_coefficients(text: str, x: ArrayLike, y: ArrayLike, *, features: Sequence[str] = ()) -> Verdict:
+    """Highest power first, as many as the degree needs; with several features, w and then b.
+
+    Named coefficients may come in any order, and may be named after `features`, the columns of x.
+    """
     numbers, inputs = parse_numbers(text), as_matrix(x)
     targets = as_vector(y, rows=len(inputs))
     one_feature = inputs.shape[1] == 1
-    right, reach, names = (_polynomial if one_feature else _plane)(inputs, targets, len(numbers.values))
+    right, term_sizes, names = (_polynomial if one_feature else _linear)(inputs, targets, len(numbers.values))
     with np.errstate(all="ignore"):
-        negligible = np.nan_to_num(NEGLIGIBLE * np.abs(targets).max() / reach, posinf=0.0)
+        negligible = np.nan_to_num(NEGLIGIBLE * np.abs(targets).max() / term_sizes, posinf=0.0)
 
     def constant_first(values: Floats) -> Floats:
         return values[::-1] if one_feature else np.roll(values, 1)
@@ -38,8 +44,11 @@ def check_coefficients(text: str, x: ArrayLike, y: ArrayLike) -> Verdict:
         in_order = np.array_equal(np.abs(values), np.abs(right))
         return RELATIVE_ALLOWANCE * np.abs(values) + (negligible if in_order else constant_first(negligible))
 
-    reading = Reading(numbers.values, numbers.tolerances, names.__getitem__, answer, allowance)
-    return judge([reading], [[REVERSED], [FLIPPED]])
+    readings = [
+        Reading(numbers.values[order], numbers.tolerances[order], names.__getitem__, answer, allowance, note)
+        for order, note in orders(numbers, constant=True, polynomial=one_feature, features=features)
+    ]
+    return judge(readings, [[REVERSED], [FLIPPED]])
 
 
 def _polynomial(x: Floats, y: Floats, count: int) -> tuple[Floats, Floats, list[str]]:
@@ -60,7 +69,7 @@ def _polynomial(x: Floats, y: Floats, count: int) -> tuple[Floats, Floats, list[
         return model.coefficients, np.abs(x).max() ** powers, names
 
 
-def _plane(x: Floats, y: Floats, count: int) -> tuple[Floats, Floats, list[str]]:
+def _linear(x: Floats, y: Floats, count: int) -> tuple[Floats, Floats, list[str]]:
     features = x.shape[1]
     if count != features + 1:
         raise InputError(

@@ -1,6 +1,7 @@
 """Checking an error curve: k-NN for classes or numbers, and polynomials."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -10,7 +11,8 @@ from .. import knn, polynomial
 from ..curves import Curve
 from ..errors import InputError
 from ..inputs import Floats, Ints, Labels, as_count, as_labels, as_matrix, as_vector, check_choice
-from .parsing import Numbers, parse_numbers
+from .names import Numbers, check_once, subscripts
+from .parsing import parse_numbers
 from .verdict import Reading, Slip, Verdict, judge
 
 CURVES = ("train", "test", "leave_one_out")
@@ -40,6 +42,13 @@ _OTHER_CURVES = {
     "test": {SWAPPED: "train"},
     "leave_one_out": {LEFT_IN: "train"},
 }
+# The words by which a list's name says what it holds.
+_CURVE_WORDS = {
+    "train": {"train", "training", "trn"},
+    "test": {"test", "testing", "tst"},
+    "leave_one_out": {"loo", "loocv", "leave"},
+}
+_OTHER_MEASURES = {"accuracy", "accuracies", "acc", "rmse", "rms", "sse", "rss", "mae"}
 
 
 def check_knn_curve(
@@ -56,7 +65,7 @@ def check_knn_curve(
     scale: ArrayLike | None = None,
 ) -> Verdict:
     """Errors as rates, percentages or counts, at k = first, first + step, ..., or at the text's own k."""
-    numbers, x = parse_numbers(text), as_matrix(x_train, "x_train")
+    numbers, x = _parse(text, "k"), as_matrix(x_train, "x_train")
     y = as_labels(y_train, "y_train", rows=len(x))
     sizes = _sizes(which, len(x), y_test)
     ks = _ks(numbers, first, step, which, sizes)
@@ -67,27 +76,35 @@ def check_knn_curve(
         return knn.vote_split(x[::order], y[::order], x_test, y_test, ks.max(), scale=scale, exact_ties=exact)
 
     def rates(slips: Sequence[Slip]) -> Floats:
-        favourite = next((others[slip] for slip in slips if slip in others), y_tie)
-        curve = votes(-1 if LATER_ROW in slips else 1, FLOAT_TIES not in slips).curve(favourite)
+        tie_class = next((others[slip] for slip in slips if slip in others), y_tie)
+        curve = votes(-1 if LATER_ROW in slips else 1, FLOAT_TIES not in slips).curve(tie_class)
         errors = getattr(curve, _reported(which, slips))[ks - 1]
         return 1 - errors if ACCURACY in slips else errors
 
     def reading(unit: str) -> Reading:
-        def whole(slips: Sequence[Slip]) -> int:
+        def all_wrong(slips: Sequence[Slip]) -> int:
+            """The error in this unit if every row is misclassified."""
             return {"rates": 1, "percentages": 100, "counts": sizes[_reported(which, slips)]}[unit]
 
+        one_row = all_wrong(()) / sizes[which]
         return Reading(
             numbers.values,
-            numbers.tolerances * (unit != "counts"),
+            np.zeros_like(numbers.tolerances) if unit == "counts" else numbers.tolerances,
             lambda place: f"k = {ks[place]}",
-            lambda slips: (rates(slips) * whole(slips)).round(9 if unit == "counts" else 16),
-            lambda answer: np.minimum(RELATIVE_ALLOWANCE * answer, grain / 4) + 1e-15,
+            lambda slips: (rates(slips) * all_wrong(slips)).round(9 if unit == "counts" else 16),
+            lambda answer: np.minimum(RELATIVE_ALLOWANCE * answer, one_row / 4) + 1e-15,
             note="" if unit == "rates" else f"The numbers were read as {unit}.",
-            grain=(grain := whole(()) / sizes[which]),
+            spacing=one_row,
         )
 
     groups = [list(others), _curve_slips(which, sizes), [ACCURACY], [FLOAT_TIES], [LATER_ROW]]
-    return judge([reading(unit) for unit in _units(numbers)], groups)
+    verdict = judge([reading(unit) for unit in _units(numbers)], groups)
+    for name in numbers.names:
+        if name.stem == "y_tie" and str(name.subscript) not in ("None", _shown(y_tie)) and not verdict.slip:
+            raise InputError(
+                f"These numbers are for {name.text}, but the check uses another. Change its y_tie."
+            )
+    return _as_named(verdict, numbers, which)
 
 
 def check_knn_regression_curve(
@@ -103,7 +120,7 @@ def check_knn_regression_curve(
     scale: ArrayLike | None = None,
 ) -> Verdict:
     """Mean squared errors of the plain mean, at k = first, first + step, ..., or at the text's own k."""
-    numbers, x = parse_numbers(text), as_matrix(x_train, "x_train")
+    numbers, x = _parse(text, "k"), as_matrix(x_train, "x_train")
     y = as_vector(y_train, "y_train", rows=len(x))
     sizes = _sizes(which, len(x), y_test)
     ks = _ks(numbers, first, step, which, sizes)
@@ -118,7 +135,8 @@ def check_knn_regression_curve(
         return getattr(curve(-1 if LATER_ROW in slips else 1, FLOAT_TIES not in slips), name)[ks - 1]
 
     reading = _squared_errors(numbers, "k", ks, errors, which, sizes, y)
-    return judge([reading], [_curve_slips(which, sizes), [RMSE, SUM], [FLOAT_TIES], [LATER_ROW]])
+    groups = [_curve_slips(which, sizes), [RMSE, SUM], [FLOAT_TIES], [LATER_ROW]]
+    return _as_named(judge([reading], groups), numbers, which)
 
 
 def check_polynomial_curve(
@@ -133,7 +151,7 @@ def check_polynomial_curve(
     step: int = 1,
 ) -> Verdict:
     """Mean squared errors at degree = first, first + step, ..., or at the text's own degrees."""
-    numbers, y = parse_numbers(text), as_vector(y_train, "y_train")
+    numbers, y = _parse(text, "degree"), as_vector(y_train, "y_train")
     sizes = _sizes(which, len(y), y_test)
     degrees = _settings(numbers, first, step, "degree", 0, polynomial.MAX_DEGREE)
     curve = polynomial.error_curve(x_train, y, x_test, y_test, degrees.max())
@@ -141,7 +159,33 @@ def check_polynomial_curve(
         numbers, "degree", degrees, lambda name, slips: getattr(curve, name)[degrees], which, sizes, y
     )
     hint = "If only high degrees differ, raw powers of x have lost their digits: centre and scale x first."
-    return judge([reading], [_curve_slips(which, sizes), [RMSE, SUM]], hint=hint if degrees.max() > 3 else "")
+    groups = [_curve_slips(which, sizes), [RMSE, SUM]]
+    return _as_named(judge([reading], groups, hint=hint if degrees.max() > 3 else ""), numbers, which)
+
+
+def _parse(text: str, key: str) -> Numbers:
+    """The numbers, with the subscripts of names such as error_3 as their index."""
+    numbers = parse_numbers(text)
+    places, names = subscripts(numbers, key, f"{key} = 3: 0.25")
+    if not names:
+        return numbers
+    index = np.array([name.subscript for name in names])
+    return replace(numbers, values=numbers.values[places], tolerances=numbers.tolerances[places], index=index)
+
+
+def _as_named(verdict: Verdict, numbers: Numbers, which: str) -> Verdict:
+    """Refuse a list that is named as another curve or measure, unless a slip already says so."""
+    other_words = set(_OTHER_MEASURES)
+    if not any(name.words & _CURVE_WORDS[which] for name in numbers.names):
+        other_words.update(*_CURVE_WORDS.values())
+    others = [name.text for name in numbers.names if name.words & other_words]
+    if others and verdict.slip is None:
+        wanted = {"train": "training", "test": "test", "leave_one_out": "leave-one-out"}[which]
+        raise InputError(
+            f"These numbers are named “{others[0][:30]}”, but the check is of the {wanted} error. "
+            "Give that, or choose another check."
+        )
+    return verdict
 
 
 def _squared_errors(
@@ -188,11 +232,16 @@ def _ks(numbers: Numbers, first: int, step: int, which: str, sizes: dict[str, in
 
 
 def _settings(numbers: Numbers, first: int, step: int, name: str, low: int, high: int) -> Ints:
-    """The k or degree of each number. An index from 0 where k starts at 1 only counts the lines."""
+    """The k or degree of each number. An unnamed index from 0, where k starts at 1, only counts the lines."""
     values = numbers.index
+    if values is not None:
+        check_once(values, f"{name} =")
+    if values is not None and values.min() < low and numbers.key:
+        raise InputError(f"{name} starts at {low}, but these numbers start at {name} = {values.min()}.")
     if values is None or values.min() < low:
         start = as_count(first, f"The first {name}", low, high)
-        values = start + as_count(step, "step", 1, 1_000_000) * np.arange(len(numbers.values))
+        lines = np.arange(len(numbers.values)) if values is None else values
+        values = start + as_count(step, "step", 1, 1_000_000) * lines
     if values.max() > high:
         raise InputError(
             f"Here {name} can be at most {high:,}, but these {len(values):,} numbers run to "

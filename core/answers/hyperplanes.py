@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -12,6 +13,7 @@ from ..errors import InputError
 from ..inputs import Floats, as_labels, as_matrix
 from .parsing import parse_numbers
 from .verdict import Reading, Slip, Verdict, judge
+from .weight_names import orders
 
 # Solvers stop short of the optimum; this is about what cvxpy's do by default.
 SOLVER_ALLOWANCE = 1e-4
@@ -19,7 +21,7 @@ SOLVER_HINT = "If the difference is small, tighten your solver's tolerance."
 
 FLIPPED = Slip("flipped_sign", "the sign is flipped, as when the other class is taken for +1")
 MINUS_B = Slip("flipped_sign", "the sign of b is flipped, as when the hyperplane is written w'x - b")
-B_FIRST = Slip("reversed", "b is listed before w")
+B_FIRST = Slip("reversed", "b comes before w")
 _BOUND = "b is averaged over rows whose alpha is at the bound C, which need not lie on the margin"
 ALL_SUPPORT, ALL_ACTIVE, ONLY_BOUND = (
     Slip("b_over_bound_alphas", f"{_BOUND} ({rows})")
@@ -45,7 +47,10 @@ class Optimum:
 
 
 def check_hyperplane(text: str, x: ArrayLike, y: ArrayLike, c: float | None = None) -> Verdict:
-    """w and then b, with +1 the label that sorts last. Where b is not unique, any optimal b is right."""
+    """w and then b, with +1 the label that sorts last. Where b is not unique, any optimal b is right.
+
+    Named numbers may come in any order.
+    """
     return _check(text, x, y, c, "w and then b", slice(None))
 
 
@@ -64,6 +69,8 @@ def _check(text: str, x: ArrayLike, y: ArrayLike, c: float | None, what: str, pa
         raise InputError(
             f"The answer must be {what}: {len(names):,} in all, but {len(numbers.values):,} were given."
         )
+    has_b, has_both = names[-1] == "b", part == slice(None)
+    choices = orders(numbers, constant=has_b)
     optimum = Optimum.of(x, y, c)
     w, (low, high) = np.asarray(optimum.dual.w), optimum.certificate.b_range
     averages = _averaged_biases(optimum)
@@ -73,20 +80,28 @@ def _check(text: str, x: ArrayLike, y: ArrayLike, c: float | None, what: str, pa
         w_size = np.maximum(np.abs(w), np.minimum(np.abs(w).max() or 0.01 / (spans.max() or 1), 1 / spans))
     allowance = SOLVER_ALLOWANCE * np.append(w_size, max(1.0, abs(low), abs(high)))[part]
 
-    def answer(slips: Sequence[Slip]) -> Floats:
+    def answer(given: Floats, slips: Sequence[Slip]) -> Floats:
         sign = -1 if FLIPPED in slips else 1
         b_sign = -1 if MINUS_B in slips else sign
-        given_b = b_sign * numbers.values[0 if B_FIRST in slips else -1]
+        given_b = b_sign * given[0 if B_FIRST in slips else -1]
         b = next((averages[slip] for slip in slips if slip in averages), np.clip(given_b, low, high))
         return np.roll(np.append(sign * w, b_sign * b)[part], B_FIRST in slips)
 
-    has_b, has_both = names[-1] == "b", what == "w and then b"
-    note = f"Any b from {low:.6g} to {high:.6g} is optimal." if has_b and low < high else ""
-    groups = [list(averages) * has_b, [FLIPPED, MINUS_B] if has_both else [FLIPPED], [B_FIRST] * has_both]
-    reading = Reading(
-        numbers.values, numbers.tolerances, names.__getitem__, answer, lambda _: allowance, note
-    )
-    return judge([reading], groups, hint=SOLVER_HINT)
+    any_b = f"Any b from {low:.6g} to {high:.6g} is optimal." if has_b and low < high else ""
+    groups = [list(averages) if has_b else []]
+    groups += [[FLIPPED, MINUS_B], [B_FIRST]] if has_both else [[FLIPPED]]
+    readings = [
+        Reading(
+            numbers.values[order],
+            numbers.tolerances[order],
+            names.__getitem__,
+            partial(answer, numbers.values[order]),
+            lambda _: allowance,
+            f"{note} {any_b}".strip(),
+        )
+        for order, note in choices
+    ]
+    return judge(readings, groups, hint=SOLVER_HINT)
 
 
 def _averaged_biases(optimum: Optimum) -> dict[Slip, float]:

@@ -12,42 +12,64 @@ from scipy.optimize import linprog
 from ..errors import InputError, SolveError
 from ..inputs import Floats, Ints
 from .hyperplanes import SOLVER_ALLOWANCE, SOLVER_HINT, Optimum
-from .parsing import Numbers, parse_numbers
+from .names import Numbers, check_once, subscripts, unknown_names
+from .parsing import parse_numbers
 from .verdict import Reading, Slip, Verdict, judge
+from .weight_names import ALPHAS, CONSTANTS
 
 MOST_PLACEMENTS = 100
+EXAMPLE = "alpha_2 = 0.1, alpha_4 = 0.3"
+FROM_ONE = "A subscript counts the rows from 1; write alpha[i] to count from 0."
 
 NEGATED = Slip("flipped_sign", "every sign is flipped")
 TIMES_LABEL = Slip("times_label", "each alpha is multiplied by its label, as in scikit-learn's dual_coef_")
 
 
 def check_alphas(text: str, x: ArrayLike, y: ArrayLike, c: float | None = None) -> Verdict:
-    """One alpha per row, or only the non-zero ones: in row order, or each after its row number.
+    """One alpha per row, or only the non-zero ones: in row order, or each with its row number.
 
     The verdict's arrays have one entry per row, and `expected` is the valid answer nearest the given one.
     """
     numbers = parse_numbers(text)
+    places, names = subscripts(numbers, "row", EXAMPLE)
+    foreign = [name for name in names if not (name.words & {*ALPHAS, "a", "mu", "μ", "x"})]
+    if not any(name.words & ALPHAS for name in numbers.names):
+        foreign += [name for name in numbers.names if name.words & {"w", "b", *CONSTANTS}]
+    if foreign:
+        raise unknown_names((name.text for name in foreign), f"Give the alphas alone, as in {EXAMPLE}.")
     optimum = Optimum.of(x, y, c)
     count, total = len(numbers.values), len(optimum.x)
     if count > total:
         raise InputError(f"There is one alpha per row ({total:,}), but {count:,} numbers were given.")
     allowance = SOLVER_ALLOWANCE * optimum.dual.alpha.max()
-    signed = (numbers.values < -allowance).any()
     # A solver's 1e-9 is a zero, which a short list may or may not have kept.
-    everything, real = np.arange(count), np.flatnonzero(np.abs(numbers.values) > allowance)
-    if numbers.index is not None and count < total:
-        placed = [(everything, rows) for rows in _numbered_rows(numbers.index, total)]
-    elif count == total:
+    everything, nonzero = np.arange(count), np.flatnonzero(np.abs(numbers.values) > allowance)
+    if names:
+        index = np.array([name.subscript for name in names])
+        from_one = index.min() > 0 and not names[0].text.endswith("]")
         placed = [
-            (everything, everything if numbers.index is None else np.argsort(np.argsort(numbers.index)))
+            (np.array(places), rows, FROM_ONE if from_one else note)
+            for rows, note in _numbered_rows(index, total, (1,) if from_one else (1, 0))
         ]
+    elif numbers.index is not None:
+        # A full list may carry the row numbers of a larger table, from which these rows were drawn.
+        index = np.unique(numbers.index, return_inverse=True)[1] + 1 if count == total else numbers.index
+        placed = [(everything, rows, note) for rows, note in _numbered_rows(index, total, (1, 0))]
+    elif count == total:
+        placed = [(everything, everything, "")]
     else:
-        lists = [everything] if len(real) in (0, count) else [real, everything]
-        placed = [(kept, rows) for kept in lists for rows in _placements(optimum, len(kept))]
-    readings = [_reading(optimum, numbers, kept, rows, allowance) for kept, rows in placed]
+        lists = [everything] if len(nonzero) in (0, count) else [nonzero, everything]
+        placed = [(kept, rows, "") for kept in lists for rows in _placements(optimum, len(kept))]
+    readings = [_reading(optimum, numbers, kept, rows, allowance, note) for kept, rows, note in placed]
+    signed = (numbers.values < -allowance).any()
     verdict = judge(readings, [[NEGATED], [TIMES_LABEL]] if signed else [], hint=SOLVER_HINT)
-    unplaced = numbers.index is None and count < total
-    if unplaced and not verdict.right and not verdict.slip and _choices(optimum, len(real)) > MOST_PLACEMENTS:
+    unplaced = not names and numbers.index is None and count < total
+    if (
+        unplaced
+        and not verdict.right
+        and not verdict.slip
+        and _choices(optimum, len(nonzero)) > MOST_PLACEMENTS
+    ):
         raise InputError(
             f"The alphas are not unique here, and these {count:,} could belong to too many sets of rows to "
             f"try. Give all {total:,} alphas, or put each one's row number before it."
@@ -55,9 +77,14 @@ def check_alphas(text: str, x: ArrayLike, y: ArrayLike, c: float | None = None) 
     return verdict
 
 
-def _numbered_rows(index: Ints, total: int) -> list[Ints]:
-    """Row numbers may count from 1 or from 0."""
-    options = [index - first for first in (1, 0) if first <= index.min() and index.max() - first < total]
+def _numbered_rows(index: Ints, total: int, firsts: tuple[int, ...]) -> list[tuple[Ints, str]]:
+    """The rows, with a note, for each number in `firsts` that the first row could have."""
+    check_once(index, "row")
+    options = [
+        (index - first, "" if first else "The rows were counted from 0.")
+        for first in firsts
+        if first <= index.min() and index.max() - first < total
+    ]
     if not options:
         raise InputError(
             f"Row numbers run from 1 to {total:,}, but these run from {index.min():,} to {index.max():,}."
@@ -91,7 +118,9 @@ def _placements(optimum: Optimum, count: int) -> list[Ints]:
     return list({rows.tobytes(): rows for rows in orders}.values())
 
 
-def _reading(optimum: Optimum, numbers: Numbers, kept: Ints, rows: Ints, allowance: float) -> Reading:
+def _reading(
+    optimum: Optimum, numbers: Numbers, kept: Ints, rows: Ints, allowance: float, note: str
+) -> Reading:
     given, tolerances = np.zeros((2, len(optimum.x)))
     given[rows], tolerances[rows] = numbers.values[kept], numbers.tolerances[kept]
 
@@ -99,11 +128,8 @@ def _reading(optimum: Optimum, numbers: Numbers, kept: Ints, rows: Ints, allowan
         signs = (optimum.signs if TIMES_LABEL in slips else 1) * (-1 if NEGATED in slips else 1)
         return signs * _nearest_valid(optimum, signs * given, tolerances + 0.9 * allowance)
 
-    note = (
-        ""
-        if optimum.certificate.alpha_unique
-        else "The alphas are not unique here, and any valid set passes."
-    )
+    if not optimum.certificate.alpha_unique:
+        note = f"{note} The alphas are not unique here, and any valid set passes.".strip()
     return Reading(
         given, tolerances, lambda row: f"row {row + 1:,}", answer, lambda _: np.array(allowance), note
     )

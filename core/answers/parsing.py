@@ -1,13 +1,14 @@
-"""Numbers out of pasted text, each with the precision that it was written to."""
+"""Numbers out of pasted text, each with its names and the precision that it was written to."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 
 from ..errors import InputError
-from ..inputs import Floats, Ints
+from .names import Group, Name, Numbers
 
 MAX_CHARACTERS = 500_000
 MAX_NUMBERS = 50_000
@@ -15,13 +16,18 @@ MAX_NUMBERS = 50_000
 PRINTED_DIGITS = 6
 
 _DECIMAL = r"(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:[eE][-+]?[0-9]{1,4})?"
+_SUBSCRIPT = (
+    r"\[[0-9]{1,9}\] | \{[0-9]{1,9}\} | \^[0-9]{1,9} | \([0-9]{1,9}\)(?=\ *[=:]) | \ [0-9]{1,9}(?=\ *=)"
+    r"| (?<=y_tie)\ ?=\ ?[0-9]{1,9}"
+)
 _TOKEN = re.compile(
     rf"""
-    (?P<number>[-+]?{_DECIMAL}) (?:\ ?/\ ?(?P<below>{_DECIMAL}))? (?P<percent>\ ?%)?
-        (?![\w.+-]) (?P<label>["']?\ ?:)?
-    | (?P<word>[^\W\d]\w*+(?:[.-][^\W\d]\w*+)*+) (?:\[[0-9]{{1,9}}\])? (?P<call>\((?=[-+.0-9]))?
+    (?P<label>[0-9]{{1,9}}) ["']?\ ?:
+    | (?P<number>[-+]?{_DECIMAL}) (?:\ ?/\ ?(?P<below>{_DECIMAL}))? (?P<percent>\ ?%)? (?![\w.+-])
+    | (?P<word>[^\W\d]\w*+(?:[.-][^\W\d]\w*+)*+ (?:{_SUBSCRIPT})?)
+        (?:\^?\*(?=\ *[=:]))? (?P<call>\((?=[-+.0-9]))?
     | (?P<newline>\n)
-    | (?:[^\S\n]|[,;:=\[\](){{}}"'|#%&])++
+    | (?P<gap>(?:[^\S\n]|[,;:=\[\](){{}}"'|#%&$≈])++)
     | (?P<other>.)
     """,
     re.VERBOSE,
@@ -29,7 +35,7 @@ _TOKEN = re.compile(
 # What programs print around their numbers, with digits that are no part of the answer.
 _DECORATION = re.compile(
     r"Columns? [0-9]{1,9}(?: (?:through|to|and) [0-9]{1,9})?:?|shape=\([0-9, ]{0,40}\)|Length: [0-9]{1,9}"
-    r"|Name: [^,\n]{0,80},|(?<![0-9])[0-9]{1,9}×[0-9]{1,9}"
+    r"|Name: [^,\n]{0,80},|(?<![0-9])[0-9]{1,9}×[0-9]{1,9}|\\(?=alpha|beta|theta|lambda|omega)"
 )
 _COMMON_FACTOR = re.compile(r"^ *+1\.0{1,20}e([-+][0-9]{1,3}) *+\* *+$", re.MULTILINE)
 _COMMA_RUN = re.compile(r"(?<![0-9])[0-9]++(?:,[-+]?[0-9]++)++")
@@ -38,20 +44,10 @@ _SEPARATING_COMMA = re.compile(
     r"[\[(][-+]?[0-9]++,[0-9]++[\])]|[^\W\d][0-9]{0,9}\"?,\"?[^\W\d]|(?:[0-9][eE][-+]?|/)[0-9]++,[-+]?[0-9]"
 )
 _WRAPPERS = re.compile(r"(?:np\.|numpy\.)?(?:array|tensor|(?:float|u?int)[0-9]*)|c")
+_FILLERS = {"and", "are", "at", "dtype", "for", "is", "of", "the", "then", "with"}
+# What the numbers run over, its value for each, and their places among all the numbers found.
+_Index = tuple[str, list[int] | None, list[int]]
 _PLAIN = str.maketrans({"−": "-", "–": "-", "\r": "\n", "\ufeff": " ", "\u00a0": " ", "\u202f": " "})
-
-
-@dataclass(frozen=True)
-class Numbers:
-    """`tolerances` is half a unit of each number's last digit, and 0 for a fraction.
-
-    With `percent`, the values have been divided by 100. `index` is the leading k, degree or row column.
-    """
-
-    values: Floats
-    tolerances: Floats
-    percent: bool
-    index: Ints | None
 
 
 @dataclass(frozen=True)
@@ -60,10 +56,11 @@ class _Number:
     tolerance: float
     digits: int
     percent: bool
+    line: int
 
 
 def parse_numbers(text: str) -> Numbers:
-    """Read one list of numbers. Brackets, names and headers are passed over; arithmetic is refused."""
+    """Read one list of numbers. Brackets are passed over, names are kept, and arithmetic is refused."""
     if not isinstance(text, str):
         raise InputError(f"An answer must be text, but it is of type {type(text).__name__}.")
     if len(text) > MAX_CHARACTERS:
@@ -74,7 +71,13 @@ def parse_numbers(text: str) -> Numbers:
             "The list is cut short by an ellipsis. Print all of it, say with print(list(values))."
         )
     text, power = _without_common_factor(text)
-    index, numbers = _split_index(_lines(_with_decimal_points(text), power), bracketed="[" in text)
+    found, groups, names = _tokens(_with_decimal_points(text), power)
+    trailing = () if groups[-1].places else tuple(groups.pop().names)
+    key, index, kept = _named_index(found, groups) or _table_index(found, groups, bracketed="[" in text)
+    numbers, renumbered = [found[place] for place in kept], {place: new for new, place in enumerate(kept)}
+    for group in groups:
+        group.places = [renumbered[place] for place in group.places if place in renumbered]
+        group.names = [name for name in group.names if index is None or name.key is None]
     values, tolerances = (
         np.array(column) for column in zip(*((n.value, n.tolerance) for n in numbers), strict=True)
     )
@@ -82,7 +85,16 @@ def parse_numbers(text: str) -> Numbers:
     if digits.max() >= PRINTED_DIGITS:
         # Beside 0.11764706, "0." and "0.5" are as precise as their neighbours.
         tolerances = np.where(digits <= 1, np.minimum(tolerances, tolerances[digits.argmax()]), tolerances)
-    return Numbers(values, tolerances, any(number.percent for number in numbers), index)
+    return Numbers(
+        values,
+        tolerances,
+        any(number.percent for number in numbers),
+        None if index is None else np.array(index),
+        key,
+        tuple(group for group in groups if group.places),
+        tuple(names),
+        trailing,
+    )
 
 
 def _without_common_factor(text: str) -> tuple[str, int]:
@@ -95,7 +107,7 @@ def _without_common_factor(text: str) -> tuple[str, int]:
             f"The factor {factor[0].strip()[:30]} applies to only some of these numbers. Paste one list at a "
             "time, or print them after MATLAB's command: format long g."
         )
-    return text[factor.end() :], int(factor[1])
+    return text[: factor.start()] + text[factor.end() :], int(factor[1])
 
 
 def _with_decimal_points(text: str) -> str:
@@ -138,32 +150,53 @@ def _ambiguous(run: str) -> InputError:
     )
 
 
-def _lines(text: str, power: int) -> list[list[_Number]]:
-    """The numbers on each line that has any. A label, as in {1: 0.2, 2: 0.3}, starts a line too."""
-    lines: list[list[_Number]] = [[]]
-    count = 0
+def _tokens(text: str, power: int) -> tuple[list[_Number], list[Group], list[Name]]:
+    """The numbers, their groups, and all names. A line break or a colon ends a title."""
+    numbers: list[_Number] = []
+    groups, names = [Group()], []
+    line, gap = 0, ""
     for token in _TOKEN.finditer(text):
-        if token["newline"] or token["label"]:
-            lines.append([])
+        word = token["word"] or token["label"] or ""
         if token["number"]:
-            lines[-1].append(_number(token, power))
-            count += 1
-            if count > MAX_NUMBERS:
+            groups[-1].places.append(len(numbers))
+            numbers.append(_number(token, power, line))
+            if len(numbers) > MAX_NUMBERS:
                 raise InputError(f"An answer may have {MAX_NUMBERS:,} numbers, but this has more.")
-        elif (token["word"] or "").lower() in ("nan", "inf", "infinity", "none", "na"):
-            raise InputError(f"Every number must be finite, but number {count + 1:,} is {token['word']}.")
-        elif token["other"] or (token["call"] and not _WRAPPERS.fullmatch(token["word"])):
+        elif word.lower() in ("nan", "inf", "infinity", "none", "na"):
+            raise InputError(f"Every number must be finite, but number {len(numbers) + 1:,} is {word}.")
+        elif token["other"] or (token["call"] and not _WRAPPERS.fullmatch(word)):
             shown = text[token.start() : token.start() + 20].partition("\n")[0]
             raise InputError(
                 f"Only numbers, names and separators can be read, but the text has {shown!r}. "
                 "Paste the values themselves, such as 0.25, 1e-3, 2/17 or 12.5%."
             )
-    if count == 0:
+        elif not word:
+            gap += token[0]
+            line += bool(token["newline"] or re.search(r"\), ?\(", token[0]))  # each pair is like a line
+        elif not (word.lower() in _FILLERS or (_WRAPPERS.fullmatch(word) and (token["call"] or word != "c"))):
+            names.append(_add_name(groups, Name.of(word[-80:]), gap))
+            gap = ""
+    if not numbers:
         raise InputError("No numbers were found. Paste a list such as 0.25, 0.5, 0.75.")
-    return [line for line in lines if line]
+    return numbers, groups, names
 
 
-def _number(token: re.Match[str], power: int) -> _Number:
+def _add_name(groups: list[Group], name: Name, gap: str) -> Name:
+    """Add `name` to the last group, or start one. `gap` is the punctuation since the name before."""
+    group = groups[-1]
+    if group.places:
+        groups.append(group := Group())
+    elif group.names and group.names[-1].subscript is None and not name.stem and not gap.strip(' =#"'):
+        name = Name.of(f"{group.names.pop().text} {name.text}")  # as in "k = 3:"
+    elif "\n" in gap or ":" in gap:
+        group.names, group.fields = [earlier for earlier in group.names[-1:] if earlier.is_label], 1
+    elif group.names and re.search(r"[,;|\t]", gap):
+        group.fields += 1
+    group.names.append(name)
+    return name
+
+
+def _number(token: re.Match[str], power: int, line: int) -> _Number:
     mantissa, _, exponent = token["number"].lower().partition("e")
     power += int(exponent or 0) - (2 if token["percent"] else 0)
     value = float(f"{mantissa}e{power}")
@@ -174,30 +207,68 @@ def _number(token: re.Match[str], power: int) -> _Number:
         value, tolerance, digits = value / below if 0 < below < np.inf else np.inf, 0.0, 0
     if not (abs(value) <= 1e300 and tolerance <= 1e300):
         raise InputError(f"Every number must be finite and at most 1e300, but one is {token[0][:30]}.")
-    return _Number(value, tolerance, digits, bool(token["percent"]))
+    return _Number(value, tolerance, digits, bool(token["percent"]), line)
 
 
-def _split_index(lines: list[list[_Number]], *, bracketed: bool) -> tuple[Ints | None, list[_Number]]:
-    """A leading column, or row, of k, degrees or row numbers, and the numbers proper."""
+def _named_index(numbers: list[_Number], groups: list[Group]) -> _Index | None:
+    """From "k = 3: 0.2", "{3: 0.2}", "k = 3, error = 0.2" or "k = [1, 3], error = [0.1, 0.2]"."""
+    labels = [name for group in groups for name in group.names if name.is_label]
+    keyed = [group for group in groups if group.names and group.names[-1].key is not None]
+    if labels:
+        name, places, index = labels[0], set(), [label.subscript or 0 for label in labels]
+    elif (len(groups) > 1 and keyed) or (keyed and len(keyed[0].names) == 1 and len(numbers) == 2):
+        in_one_list = len(keyed) == 1 and len(groups) > 1
+        listed = keyed[0].places if in_one_list else [group.places[0] for group in keyed]
+        name, places, index = keyed[0].names[-1], set(listed), _whole([numbers[place] for place in listed])
+    else:
+        return None
+    kept = [place for place in range(len(numbers)) if place not in places]
+    if not index or (labels and len(groups) == len(labels) == 1 < len(kept) and not name.key):
+        return None  # no whole numbers, or a title such as "2:"
+    if len(index) != len(kept):
+        raise InputError(
+            f"One list is checked at a time, with one number for each {name.key or 'label'}, but this has "
+            f"{len(kept):,} for {len(index):,}."
+        )
+    return name.key or "", index, kept
+
+
+def _table_index(numbers: list[_Number], groups: list[Group], *, bracketed: bool) -> _Index:
+    """From a table's column, or first row, of k, degrees or row numbers, if it has one."""
+    lines = [list(line) for _, line in groupby(range(len(numbers)), lambda place: numbers[place].line)]
+
+    def whole(places: Iterable[int]) -> list[int]:
+        return _whole([numbers[place] for place in places])
+
     if (
         len(lines) > 2
         and len(lines[0]) == 1
-        and _counts_up(_whole([line[0] for line in lines[1:] if len(line) == 2]))
+        and _counts_up(whole(line[0] for line in lines[1:] if len(line) == 2))
     ):
         lines = lines[1:]  # a header with a number in it, such as pandas' ",0"
-    width = len(lines[0])
-    if len(lines) > 1 and width > 1 and all(len(line) == width for line in lines):
-        column, row = _whole([line[0] for line in lines]), _whole(lines[0])
+    width, header = len(lines[0]), groups[0].names
+    if width > 1 and all(len(line) == width for line in lines):
+        if width == 2 and len(groups) == 1 and len(header) > 1 and 2 in (len(header), groups[0].fields):
+            for at, key in enumerate((header[0].key, header[-1].key)):
+                if key is not None and (column := whole(line[at] for line in lines)):
+                    return key, column, [line[1 - at] for line in lines]
+        column, row = whole(line[0] for line in lines), whole(lines[0])
         if len(lines) == 2 and width > 2 and not bracketed and _counts_up(row) and row[0] <= 1:
-            return np.array(row), lines[1]
-        if width == 2 and column and column in (sorted(set(column)), sorted(set(column), reverse=True)):
-            return np.array(column), [line[1] for line in lines]
+            return "", row, lines[1]
+        in_order = column in (sorted(column), sorted(column, reverse=True))
+        is_index = len(set(column)) == len(lines) > 1 and (in_order or not whole(line[1] for line in lines))
+        if (
+            width == 2
+            and is_index
+            and not any(name.subscript is not None for group in groups[1:] for name in group.names)
+        ):
+            return "", column, [line[1] for line in lines]
         if width > 2 and len(lines) > 2 and _counts_up(column):
             raise InputError(
                 f"One list is checked at a time, but this table has {width - 1} columns after its first. "
                 "Paste one of them."
             )
-    return None, [number for line in lines for number in line]
+    return "", None, [place for line in lines for place in line]
 
 
 def _whole(numbers: list[_Number]) -> list[int]:

@@ -44,7 +44,7 @@ class Reading:
 
     `answer(slips)` is the result of making those slips, the right one for none; NaN fits nothing.
     `allowance(answer)` is the error that a correct program's own arithmetic may leave. If right
-    answers come in steps of `grain`, digits finer than that pin them down.
+    answers come in steps of `spacing`, digits finer than that pin them down.
     """
 
     given: Floats
@@ -53,7 +53,7 @@ class Reading:
     answer: Callable[[Sequence[Slip]], Floats]
     allowance: Callable[[Floats], Floats]
     note: str = ""
-    grain: float = 0.0
+    spacing: float = 0.0
 
     def fits(self, answer: Floats) -> Bools:
         return np.isfinite(answer) & (np.abs(self.given - answer) <= self.tolerances + self.allowance(answer))
@@ -64,7 +64,7 @@ class Reading:
 
 @np.errstate(all="ignore")
 def judge(readings: Sequence[Reading], groups: Sequence[Sequence[Slip]], *, hint: str = "") -> Verdict:
-    """The verdict under the kindest reading. Slips of one group exclude each other."""
+    """The verdict on the first right reading, or else the nearest. Slips of one group exclude each other."""
     wrong, vague = [], None
     for reading in readings:
         expected = reading.answer(())
@@ -95,7 +95,7 @@ def _combinations(groups: Sequence[Sequence[Slip]]) -> Iterator[tuple[Slip, ...]
 
 def _coarse(reading: Reading, answer: Floats) -> Bools:
     """Where the given number matches only because it has next to no digits."""
-    rounded = ~reading.same(reading.given, answer) & (reading.tolerances >= reading.grain / 2)
+    rounded = ~reading.same(reading.given, answer) & (reading.tolerances >= reading.spacing / 2)
     return rounded & (reading.tolerances > COARSE * np.abs(answer))
 
 
@@ -126,7 +126,7 @@ def _agreement(reading: Reading, expected: Floats, groups: Sequence[Sequence[Sli
 
 def _doubt(reading: Reading, expected: Floats, groups: Sequence[Sequence[Slip]]) -> str:
     """Why these digits do not rule out a wrong answer, if they do not."""
-    if (reading.tolerances < reading.grain / 2).all():
+    if (reading.tolerances < reading.spacing / 2).all():
         return ""
     for slip in (slip for group in groups for slip in group):
         slipped = reading.answer([slip])
@@ -135,7 +135,7 @@ def _doubt(reading: Reading, expected: Floats, groups: Sequence[Sequence[Slip]])
     coarse = _coarse(reading, expected)
     if coarse.any():
         return f"But {_comparison(reading, expected, int(coarse.argmax()))}. Give more digits to be sure."
-    if reading.grain and not reading.same(reading.given, expected).all():
+    if reading.spacing and not reading.same(reading.given, expected).all():
         return "But these digits could hide a miscounted row. Give more digits, or the counts, to be sure."
     return ""
 
@@ -146,7 +146,8 @@ def _difference(reading: Reading, expected: Floats, slip: str | None, cause: str
     if len(expected) == 1:
         where = where[0].upper() + where[1:]
     else:
-        where = f"{len(wrong):,} of {len(expected):,} numbers differ{'s' * (len(wrong) == 1)}; first, {where}"
+        verb = "differs" if len(wrong) == 1 else "differ"
+        where = f"{len(wrong):,} of {len(expected):,} numbers {verb}; first, {where}"
     return Verdict(
         False, slip, _join("Not right.", cause, where, reading.note), reading.given, expected, int(wrong[0])
     )
