@@ -139,6 +139,11 @@ class Tab:
         return json.loads(self.page.locator(".fs-stage[data-steps]").first.get_attribute("data-steps"))
 
     @property
+    def scenes(self):
+        """The id of the scene that each chart shows, which is a hash of its contents."""
+        return self.page.eval_on_selector_all(".fs-stage", "charts => charts.map((c) => c.dataset.scene)")
+
+    @property
     def query(self):
         return {name: values[-1] for name, values in parse_qs(urlsplit(self.page.url).query).items()}
 

@@ -86,6 +86,8 @@ export function listenForGestures(panel, tool, send) {
     if (String(pixelsInside(down, panel)) !== String(pixelsOf(down, panel))) return;
     const on = handleNear(down, panel);
     const row = tool() === "ask" ? panel.tooltipRow(down) : null;
+    // The mouse events that follow a tap could land beside it, and show another row's tooltip.
+    if (row && down.pointerType === "touch") down.preventDefault();
     const canDrag = on && tool() !== "ask";
     const listening = new AbortController();
     let [hasMoved, latest] = [false, down];

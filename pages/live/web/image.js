@@ -9,15 +9,18 @@ const CAPTION_FONT = { size: 15, weight: 400 };
 const SMALL_FONT = { size: 13, weight: 400 };
 const TITLE_FONT = { size: 13, weight: 600 };
 
-/** The text as lines that fit the width. Only a word that is wider than a whole line is split. */
+// Where a line may break, best first: between settings, between words (but not within "k = 5" or "3 × 10⁵"), anywhere.
+const BREAKS = [/(?<=· |\n)/, /(?<= )(?<![=×] )(?![=×] )/, /(?:)/u];
+
+/** The text as lines that fit the width. */
 function wrap(text, width, { size, weight }) {
   const context = new OffscreenCanvas(1, 1).getContext("2d");
   context.font = `${weight} ${size}px ${FONT_FAMILY}`;
   const fits = (line) => context.measureText(line.trimEnd()).width <= width;
-  // "k = 5" and "3.2 × 10⁵" each count as one word.
-  const words = text.split(/(?<=\s)(?<![=×] )(?![=×] )/);
+  const pieces = (part, [pattern, ...finer]) =>
+    part.split(pattern).flatMap((piece) => (fits(piece) || !finer.length ? [piece] : pieces(piece, finer)));
   const lines = [];
-  for (const piece of words.flatMap((word) => (fits(word) ? [word] : [...word]))) {
+  for (const piece of pieces(text, BREAKS)) {
     const last = lines.at(-1);
     if (last && !last.endsWith("\n") && fits(last + piece)) lines[lines.length - 1] += piece;
     else lines.push(piece);

@@ -1,7 +1,7 @@
 // One chart: Plotly draws what stays, with regions in an SVG below it and other marks in one above.
 import { drawMark, drawRegions, element, hatching } from "./marks.js";
 
-const CONFIG = { displayModeBar: false, showTips: false, doubleClick: "reset", typesetMath: false };
+const CONFIG = { displayModeBar: false, showTips: false, doubleClick: false, typesetMath: false };
 const FINGER_HOVER_PIXELS = 18;
 let panelCount = 0;
 
@@ -25,6 +25,7 @@ export class Panel {
     this.root.dataset.panel = name;
     this.root.append(this.title, this.box);
     this.marks = [];
+    this.zoomResets = 0;
     this.resizes = new ResizeObserver(() => this.figure && this.size !== this.measure() && this.replot());
     this.resizes.observe(this.box);
   }
@@ -57,10 +58,21 @@ export class Panel {
     if (matchMedia("(pointer: coarse)").matches && !layout.scene) {
       Object.assign(layout, { dragmode: false, hoverdistance: FINGER_HOVER_PIXELS });
     }
-    const first = !this.plot.on;
+    layout.uirevision = `${layout.uirevision} ${this.zoomResets}`;
+    const isFirstPlot = !this.plot.on;
     window.Plotly.react(this.plot, this.figure.data, layout, CONFIG);
-    if (first) this.plot.on("plotly_afterplot", () => this.paint());
+    if (isFirstPlot) {
+      this.plot.on("plotly_afterplot", () => this.paint());
+      this.plot.on("plotly_doubleclick", () => this.resetZoom());
+    }
     this.paint();
+  }
+
+  /** Plotly's own reset would return to the axes of the first data that this panel ever showed. */
+  resetZoom() {
+    if (this.plot.layout.dragmode === false) return;
+    this.zoomResets++;
+    this.replot();
   }
 
   /** The plotting area's place in the panel, and conversions between its pixels and axis values. */

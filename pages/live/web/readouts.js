@@ -33,8 +33,9 @@ export class Readouts {
   summary = html("div", "fs-summary");
   sentences = html("div", "fs-sentences");
 
-  /** Makes room for every frame of a scene's layers. */
-  reserve(layers) {
+  /** Makes room for every frame of a scene's layers. With `keepHeight`, the headlines' row does not shrink. */
+  reserve(layers, keepHeight) {
+    this.headlines.style.minHeight = keepHeight ? `${this.headlines.getBoundingClientRect().height}px` : "";
     const framesByLayer = layers.map((layer) => Object.values(layer.frames));
     this.slotsByLayer = framesByLayer.map((frames) => {
       const length = frames.reduce((most, frame) => Math.max(most, frame.headlines.length), 0);

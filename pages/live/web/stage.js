@@ -90,7 +90,8 @@ class Stage {
     const isNewScene = this.drawn?.scene !== this.scene;
     if (waiting || (!isNewScene && frames.every((frame, i) => frame === this.drawn.frames[i]))) return;
     this.drawn = { scene: this.scene, frames };
-    if (isNewScene) this.readouts.reserve(this.scene.layers);
+    // Each edit brings a new scene, which must not move the chart under the pointer.
+    if (isNewScene) this.readouts.reserve(this.scene.layers, ["edit", "handles"].includes(this.header.tool));
     this.readouts.write(frames);
     for (const { name, figure } of this.scene.panels) {
       const current = frames.findLast((frame) => frame.figures[name])?.figures[name] ?? figure;
