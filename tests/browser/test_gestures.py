@@ -13,15 +13,17 @@ CROWDED = "across,up,kind\n" + "".join(
 )
 HUGE = "x,y\n" + "".join(f"{i},{(i * 7 % 11 - 5) * 1.7e7 + i**3 * 1e4}\n" for i in range(40))
 # The texts that reach outside the stage or out of their own card, or are hidden by an edge.
-CUT_TEXTS = """() => [...document.querySelectorAll('.fs-headline > *, .fs-title, .fs-sentences')].filter((node) => {
-  const range = document.createRange();
-  range.selectNodeContents(node);
-  const text = range.getBoundingClientRect();
-  return node.textContent && [node.closest('.fs-headline') ?? node, node.closest('.fs-stage')].some((holder) => {
-    const room = holder.getBoundingClientRect();
-    return text.right > room.right + 1 || text.bottom > room.bottom + 4;
-  });
-}).map((node) => node.textContent)"""
+CUT_TEXTS = """() => [...document.querySelectorAll('.fs-headline > *, .fs-title, .fs-sentences')]
+  .filter((node) => {
+    const range = document.createRange();
+    range.selectNodeContents(node);
+    const text = range.getBoundingClientRect();
+    const holders = [node.closest('.fs-headline') ?? node, node.closest('.fs-stage')];
+    const rooms = holders.map((holder) => holder.getBoundingClientRect());
+    return rooms.some((room) => text.right > room.right + 1 || text.bottom > room.bottom + 4);
+  })
+  .map((node) => node.textContent)
+  .filter(Boolean)"""
 BOXES = """() => [...document.querySelectorAll('.fs-stage, .fs-headline, .fs-box')].map((node) => {
   const [box, stage] = [node, node.closest('.fs-stage')].map((part) => part.getBoundingClientRect());
   return [box.left, box.top - stage.top, box.width, box.height];
@@ -106,8 +108,7 @@ def test_a_saved_picture_holds_its_whole_caption(visit):
     assert "second field season.csv" in text
     assert all(f"{label} = {value}" in text for label, (value, _) in tab.headlines.items())
     tab.page.set_content(svg.decode())
-    overhang = tab.page.evaluate(
-        """() => Math.max(...[...document.querySelectorAll('text')].map((t) => t.getBoundingClientRect().right))
-          - document.querySelector('svg').getBoundingClientRect().right"""
+    right_edges = tab.page.eval_on_selector_all(
+        "body > svg, text", "nodes => nodes.map((node) => node.getBoundingClientRect().right)"
     )
-    assert overhang <= 0
+    assert max(right_edges[1:]) <= right_edges[0]
