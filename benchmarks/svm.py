@@ -114,7 +114,7 @@ def with_surface(x: Floats, y: Floats, kernel: svm.Kernel) -> Case:
     return Case(
         f"{kernel.name} SVM and its 200 x 200 surface",
         size(x),
-        lambda: svm.solve_dual(x, y, 1.0, kernel).surface(xs, ys),
+        lambda: svm.fit(x, y, 1.0, kernel).pairs[0, 1].solution.surface(xs, ys),
         {"LIBSVM": lambda: svc(1.0, kernel).fit(x, y).decision_function(nodes).reshape(200, 200)},
         lambda ours, theirs: np.testing.assert_allclose(ours, theirs, atol=0.02, rtol=0.02),
         2,

@@ -8,15 +8,13 @@ from numpy.typing import ArrayLike
 
 from ..errors import InputError
 from ..inputs import Floats, Ints, as_matrix, as_vector
-from .certificate import training_rows
-from .limits import check_spread
-from .program import EPSILON
-from .solution import DualSolution
-from .task import two_classes
+from .limits import check_spread, two_classes
+from .model import DualSolution, Result, solved_rows
+from .problem import EPSILON
 
 
-@dataclass(frozen=True)
-class LineVerdict:
+@dataclass(frozen=True, repr=False)
+class LineVerdict(Result):
     """The line w'x + b = 0, with |w| = 1 and the +1 class on its positive side.
 
     `violated` rows are on the wrong side or on the line; with any of them, `margin` is 0.
@@ -28,6 +26,7 @@ class LineVerdict:
     margin: float
     nearest: Ints
     violated: Ints
+    _shown = "w b margin nearest violated"
 
 
 def hull_outline(points_2d: ArrayLike) -> Floats:
@@ -49,7 +48,7 @@ def closest_points(x: ArrayLike, y: ArrayLike, dual: DualSolution) -> Floats:
 
     Each end is its class's support vectors, averaged with the alphas as weights.
     """
-    points, signs = training_rows(x, y, dual)
+    points, signs = solved_rows(x, y, dual)
     if dual.c is not None or dual.w is None:
         raise InputError("The shortest segment between the hulls needs a linear SVM with a hard margin.")
     origin = points[dual.support[0]]
@@ -59,18 +58,18 @@ def closest_points(x: ArrayLike, y: ArrayLike, dual: DualSolution) -> Floats:
 
 def judge_line(x: ArrayLike, y: ArrayLike, p: ArrayLike, q: ArrayLike) -> LineVerdict:
     """The line through p and q as a classifier, facing the way that gets more rows right."""
-    task = two_classes(x, y)
+    rows = two_classes(x, y)
     start, end = as_vector(p, "p"), as_vector(q, "q")
     if len(start) != 2 or len(end) != 2:
         raise InputError(f"p and q need 2 coordinates each, but they have {len(start)} and {len(end)}.")
     if (start == end).all():
         raise InputError(f"A line needs two different points, but both are ({start[0]:g}, {start[1]:g}).")
     with np.errstate(over="ignore"):
-        offsets = np.vstack([_in_the_plane(task.x), end]) - start
+        offsets = np.vstack([_in_the_plane(rows.x), end]) - start
     check_spread(offsets)
     w = np.array([-offsets[-1, 1], offsets[-1, 0]]) / np.hypot(*offsets[-1])
-    distances = task.signs * (offsets[:-1] @ w)
-    rounding = 4 * EPSILON * ((np.abs(task.x) + np.abs(start)) @ np.abs(w))
+    distances = rows.y * (offsets[:-1] @ w)
+    rounding = 4 * EPSILON * ((np.abs(rows.x) + np.abs(start)) @ np.abs(w))
     if np.count_nonzero(distances < -rounding) > np.count_nonzero(distances > rounding):
         w, distances = -w, -distances
     violated = np.flatnonzero(distances <= rounding)

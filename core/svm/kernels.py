@@ -10,10 +10,12 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
+from ..duplicates import distinct_rows
 from ..errors import InputError
 from ..inputs import Floats, as_count, as_matrix, check_choice
 
 MAX_DEGREE = 10
+MAX_MONOMIALS = 300
 TILE = 320  # a tile of 640 x 320 kernel values stays in the processor's cache
 # exp(-200) is nothing beside 1, and smaller values lead to slow subnormal arithmetic.
 LEAST_EXPONENT = -200.0
@@ -22,6 +24,8 @@ FULL_PRECISION = 1e-14
 
 @dataclass(frozen=True)
 class Kernel:
+    """`name` is "linear", "polynomial" or "rbf". Only the polynomial uses `degree` and `coef0`."""
+
     name: str
     _: KW_ONLY
     gamma: float = 1.0
@@ -41,14 +45,24 @@ class Kernel:
 
 
 def is_linear(kernel: Kernel | None) -> bool:
+    if not isinstance(kernel, Kernel | None):
+        raise InputError(f'kernel must be a Kernel, such as Kernel("rbf", gamma=1), but it is {kernel!r}.')
     return kernel is None or kernel.name == "linear"
+
+
+def written_out_width(kernel: Kernel | None, features: int) -> int | None:
+    """The length of phi(x) if it is short enough to write out, which is faster and more accurate."""
+    if kernel is None or kernel.name == "linear":
+        return features
+    count = math.comb(features + kernel.degree, kernel.degree)
+    return count if kernel.name == "polynomial" and count <= MAX_MONOMIALS else None
 
 
 def default_gamma(x: ArrayLike) -> float:
     """1 / (features x the variance of all entries), scikit-learn's "scale"; 1 if nothing varies."""
     points = as_matrix(x)
-    size = float(np.abs(points).max()) or 1.0
-    deviation = float((points / size).std()) * size
+    largest = float(np.abs(points).max()) or 1.0
+    deviation = float((points / largest).std()) * largest
     return 1 / (points.shape[1] * min(max(deviation, 1e-150), 1e150) ** 2) if deviation else 1.0
 
 
@@ -77,15 +91,19 @@ def weighted_sum(kernel: Kernel, x: Floats, points: Floats, coefficients: Floats
     return sums
 
 
-def monomial_count(kernel: Kernel, features: int) -> int:
-    return math.comb(features + kernel.degree, kernel.degree)
+def gram_factor(kernel: Kernel, x: Floats) -> Floats:
+    """One point for each row of x, such that their inner products are the kernel's values: K = L L'."""
+    first, inverse = distinct_rows(x)
+    factor, order, rank, _ = scipy.linalg.lapack.dpstrf(gram(kernel, x[first], x[first]), lower=True)
+    return np.tril(factor)[np.argsort(order), :rank][inverse]
 
 
-def monomials(kernel: Kernel, x: Floats, origin: Floats) -> Floats:
-    """phi(x) - phi(origin), where k(a, b) = <phi(a), phi(b)> for the polynomial kernel.
-
-    The difference is built up factor by factor, so that the digits which x and the origin share are not lost.
-    """
+def feature_map(kernel: Kernel | None, x: Floats, origin: Floats) -> Floats:
+    """phi(x) - phi(origin), where k(a, b) = <phi(a), phi(b)>, for a linear or polynomial kernel."""
+    if kernel is None or kernel.name == "linear":
+        with np.errstate(over="ignore"):
+            return np.subtract(x, origin, order="F")  # column by column is faster for few features
+    # Each monomial's difference is built factor by factor, to keep the digits that x and the origin share.
     root, constant = math.sqrt(kernel.gamma), math.sqrt(kernel.coef0)
     terms = list(combinations_with_replacement(range(x.shape[1] + 1), kernel.degree))[1:]
     columns = np.zeros((len(terms), len(x)))
@@ -102,6 +120,7 @@ def monomials(kernel: Kernel, x: Floats, origin: Floats) -> Floats:
 
 
 def _rbf_exponent(gamma: float, a: Floats, b: Floats, error: float) -> Floats:
+    """-gamma |a_i - b_j|^2, and no less than LEAST_EXPONENT."""
     origin, features = b.mean(axis=0), a.shape[1]
     left, right = np.ones((len(a), features + 2)), np.ones((len(b), features + 2))
     left[:, :features], right[:, :features] = a - origin, b - origin

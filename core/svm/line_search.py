@@ -1,4 +1,4 @@
-"""An exact line search for a sum of rounded-off hinges, whose slope is piecewise linear."""
+"""An exact line search for a sum of smoothed hinge losses, whose slope is piecewise linear."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from ..inputs import Bools, Floats
 
 
 def step_length(
-    wish: Floats,
+    unclipped: Floats,
     change: Floats,
     free: Bools,
     low: Floats,
@@ -16,16 +16,16 @@ def step_length(
 ) -> float:
     """The t in (0, 1] at which the slope along a step reaches 0, or exactly 1 if no row changes sides.
 
-    slope(t) = -descent + curvature t + <change, clip(wish + t change) - clip(wish)>. `free` marks the rows
-    that start unclipped. The default descent is that of a Newton step.
+    slope(t) = -descent + curvature t + <change, clip(unclipped + t change) - clip(unclipped)>.
+    `free` marks the rows that start within their bounds. The default descent is that of a Newton step.
     """
-    end = wish + change
-    crossing = (((wish < low) != (end < low)) | ((wish > high) != (end > high))).nonzero()[0]
+    end = unclipped + change
+    crossing = (((unclipped < low) != (end < low)) | ((unclipped > high) != (end > high))).nonzero()[0]
     if len(crossing) == 0:
         return 1.0
     moving = change[free]
     initial = curvature + moving @ moving
-    speed, start = change[crossing], wish[crossing]
+    speed, start = change[crossing], unclipped[crossing]
     times = np.concatenate([(low[crossing] - start) / speed, (high[crossing] - start) / speed])
     # A row adds change^2 to the curvature while it is between its bounds.
     jumps = speed * np.abs(speed)
@@ -36,10 +36,8 @@ def step_length(
     order = times.argsort()
     knots = np.concatenate([[0.0], times[order], [1.0]])
     curvatures = np.concatenate([[initial], jumps[order]]).cumsum()
-    slopes = np.concatenate(
-        [[-(initial if descent is None else descent)], curvatures * (knots[1:] - knots[:-1])]
-    )
-    slopes = slopes.cumsum()
+    first_slope = -(initial if descent is None else descent)
+    slopes = np.concatenate([[first_slope], curvatures * (knots[1:] - knots[:-1])]).cumsum()
     piece = int((slopes >= 0).argmax()) - 1
     if piece < 0 or curvatures[piece] <= 0:
         return 1 - 1e-12

@@ -1,89 +1,98 @@
-"""The two-class SVM: its primal and its dual."""
+"""The two-class SVM by cvxpy: scale the rows, solve the program, sharpen its answer, and check it."""
 
 from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..errors import SolveError, TimeLimitError
-from . import cvxpy_programs
-from .kernel_solver import KernelSolver
-from .kernels import Kernel, is_linear, monomial_count
-from .limits import Deadline, check_setting
-from .linear_program import LinearProgram
-from .newton import polish
-from .plane_solver import PlaneSolver
-from .program import Iterate
-from .solution import DualSolution, Solution
-from .task import Task, two_classes
-from .working_set import Reduction, nearest_rows
+from ..errors import SolveError
+from ..inputs import Floats
+from . import fast, programs
+from .feature_space import FeatureSpace
+from .kernels import Kernel
+from .limits import CVXPY_RANGE, Deadline, TwoClasses, check_setting, small_enough_for_cvxpy, two_classes
+from .model import DualSolution, Solution
+from .problem import Estimate, LinearProblem
 
-MAX_MONOMIALS = 300
-ALL_ROWS = 100  # up to here cvxpy gets every row
-NEAR_ROWS = 40  # beyond, those on the margin and this many of the nearest
+Program = Callable[[Floats, Floats, float | None], tuple[Floats, float, Floats]]
 
 
 def solve_primal(x: ArrayLike, y: ArrayLike, c: float | None = None) -> Solution:
-    """min 1/2 |w|^2 + C sum xi, subject to y_i (w'x_i + b) >= 1 - xi_i; `c=None` allows no slack."""
-    task = two_classes(x, y)
-    check_setting(len(task.x), c, None)
-    found = _by_cvxpy(cvxpy_programs.primal, PlaneSolver(task, None), c)
-    hinge = np.maximum(1 - task.signs * found.function.values(task.x), 0)
-    objective = found.margin**-2 / 2 + (c or 0) * float(hinge.sum())
-    return Solution(found.function, found.classes, c, objective, found.margin, found.resolution)
+    """w and b from the primal program. `c=None` is the hard margin."""
+    rows = two_classes(x, y)
+    found = _solve(programs.primal, rows, c, None)
+    xi = np.maximum(1 - rows.y * found.function.values(rows.x), 0)
+    objective = found.margin**-2 / 2 + (c or 0) * float(xi.sum())
+    return Solution(
+        found.function, rows.classes, rows.columns, c, objective, found.margin, found.resolution, found.solver
+    )
 
 
 def solve_dual(
     x: ArrayLike, y: ArrayLike, c: float | None = None, kernel: Kernel | None = None
 ) -> DualSolution:
-    """max sum alpha - 1/2 sum_ij alpha_i alpha_j y_i y_j k(x_i, x_j); 0 <= alpha <= C, sum alpha y = 0."""
-    task = two_classes(x, y)
-    check_setting(len(task.x), c, kernel)
-    if is_linear(kernel):
-        return _by_cvxpy(cvxpy_programs.dual, PlaneSolver(task, kernel), c)
-    return Series(task, Deadline()).solve(c, kernel)
+    """alpha, and with it w and b, from the dual program. `c=None` is the hard margin."""
+    return _solve(programs.dual, two_classes(x, y), c, kernel)
 
 
-class Series:
-    """Solves one task for one setting after another, each starting from the last answer."""
-
-    def __init__(self, task: Task, deadline: Deadline) -> None:
-        self.task, self.deadline = task, deadline
-        self.solver: PlaneSolver | KernelSolver | None = None
-        self.last: DualSolution | None = None
-
-    def solve(self, c: float | None, kernel: Kernel | None) -> DualSolution:
-        self.deadline.remaining()
-        if self.solver is None or self.solver.kernel != kernel:
-            self.solver = self._solver_for(kernel)
-        try:
-            self.last = self.solver.solve(c, self.deadline)
-        except SolveError as error:
-            if self.last is None or isinstance(error, TimeLimitError):
-                raise
-            self.solver = self.last = None  # a start from a distant setting can be worse than none
-            return self.solve(c, kernel)
-        return self.last
-
-    def _solver_for(self, kernel: Kernel | None) -> PlaneSolver | KernelSolver:
-        """A polynomial kernel with few monomials is both faster and more accurate written out."""
-        if kernel is None or is_linear(kernel):
-            return PlaneSolver(self.task, kernel)
-        if kernel.name == "polynomial" and monomial_count(kernel, self.task.x.shape[1]) <= MAX_MONOMIALS:
-            return PlaneSolver(self.task, kernel)
-        return KernelSolver(self.task, kernel, self.last)
-
-
-def _by_cvxpy(
-    run: Callable[[LinearProgram, float, Deadline], Iterate], solver: PlaneSolver, c: float | None
-) -> DualSolution:
-    """The fast solver only chooses the rows and the units; cvxpy solves the program from nothing."""
+def _solve(program: Program, rows: TwoClasses, c: float | None, kernel: Kernel | None) -> DualSolution:
+    """The checked solution: cvxpy's, unless the problem is too large or too ill-conditioned for it."""
+    count, features = rows.x.shape
+    check_setting(count, c, kernel)
     deadline = Deadline()
-    program, scout = solver.optimum(c, deadline)
-    distance = np.abs(scout.residual)
-    kept = program.is_free(scout.signed) | (distance <= 1e-6)
-    kept |= nearest_rows(program, distance, NEAR_ROWS) | (len(kept) <= ALL_ROWS)
-    reduction = Reduction(program, kept, scout.signed != 0)
-    size = float(np.abs(scout.signed).max()) or 1 / program.typical_length**2
-    point = polish(reduction.program, run(reduction.program, size, deadline), size, deadline)
-    return solver.answer(program, reduction.extend(point), c)
+    fast_solver = fast.Solver(rows, deadline)
+    if not small_enough_for_cvxpy(count, features, kernel):
+        return fast_solver.solve(c, kernel)
+    space = FeatureSpace(rows, kernel)
+    problem = LinearProblem(space.points, rows.y, np.full(count, c or np.inf))
+    spread = float(problem.lengths.max())
+    if c is None:
+        space.require_separable(np.arange(count))
+    elif c * spread**2 < 1 / CVXPY_RANGE:  # w adds too little to the objective for cvxpy to see
+        return fast_solver.solve(c, kernel)
+    try:
+        estimate = _solve_scaled(program, problem, c, deadline)
+        return space.solution(problem, _sharpen(problem, estimate), c, "cvxpy")
+    except SolveError:
+        # A failure stands, unless the problem needs more digits than cvxpy can be expected to give.
+        other = fast_solver.solve(c, kernel)
+        nearly_flat = 1000 * spread < other.margin < np.inf
+        if nearly_flat or (c or other.alpha.max()) * spread**2 > CVXPY_RANGE:
+            return other
+        raise
+
+
+def _solve_scaled(program: Program, problem: LinearProblem, c: float | None, deadline: Deadline) -> Estimate:
+    """cvxpy's answer, found at a scale where the largest alpha is about 1, because there it is most accurate.
+
+    The program on x / scale with C scale^2 has the solution w scale, b and alpha scale^2.
+    """
+    scale = c**-0.5 if c else float(np.median(problem.lengths) or problem.typical_length)
+    scaled_c = 1.0 if c else None
+    for _ in range(4):
+        deadline.check()
+        w, b, alpha = program(problem.x / scale, problem.y, scaled_c)
+        estimate, largest = problem.at(problem.y * alpha / scale**2, w / scale, b), alpha.max()
+        if largest <= 0 or 0.01 < largest < 100:
+            break
+        # If there is a C, no alpha comes near it, so the optimum is that of the hard margin.
+        scale, scaled_c = scale / largest**0.5, None
+    return estimate
+
+
+def _sharpen(problem: LinearProblem, estimate: Estimate) -> Estimate:
+    """cvxpy leaves every alpha a little off its bounds. Put them there, and solve for the free rows' alphas.
+
+    That may only change the last digits: otherwise cvxpy's answer stands as it is, for the KKT check.
+    """
+    signed, _, _, residual = estimate
+    largest = np.abs(signed).max()
+    # Either a row's alpha is on a bound or its residual is 0: whichever is nearer to being true.
+    nearest = problem.clip(signed + 100 * largest * residual / max(problem.range_of_f(estimate), 1e-6))
+    free = problem.is_free(nearest)
+    on_bounds = estimate._replace(signed=np.where(free, signed, nearest))
+    exact = problem.solve_free_rows(on_bounds, np.flatnonzero(free))
+    same_f = np.allclose(exact.residual, residual, rtol=1e-3, atol=1e-3)
+    if same_f and np.abs(exact.signed - signed).max() <= 1e-3 * largest:
+        return exact
+    return estimate._replace(signed=problem.clip(np.where(np.abs(residual) > 1e-7, nearest, signed)))

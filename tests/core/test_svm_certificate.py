@@ -49,7 +49,7 @@ def test_each_condition_can_fail():
     dual = svm.solve_dual(X, Y, 2)
     one_more = dual.alpha.copy()
     one_more[dual.alpha.argmin()] = 1
-    shifted = replace(dual.function, bias=dual.function.bias + 0.01)
+    shifted = replace(dual.function, at_centre=dual.function.at_centre + 0.01)
     assert failures(replace(dual, alpha=one_more)) >= {"Stationarity in w", "Stationarity in b"}
     assert "Dual feasibility" in failures(replace(dual, alpha=2 * dual.alpha))
     assert failures(replace(dual, function=shifted)) == {

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import time
 import tracemalloc
 from pathlib import Path
 
@@ -24,6 +25,13 @@ RBF, CUBIC = svm.Kernel("rbf"), svm.Kernel("polynomial")
         (lambda: svm.solve_dual([1, 2], [0, 1], 0), "C must be a positive"),
         (lambda: svm.fit([1, 2], [0, 1], np.nan), "C must be a positive"),
         (lambda: svm.fit([1, 2], [0, 1], 1, "rbf"), "must be a Kernel"),
+        (lambda: svm.solve_dual([1, 2], [0, 1], RBF), "C must be a positive"),
+        (lambda: svm.solve_primal([1, 2], [0, 1], True), "C must be a positive"),
+        (lambda: svm.estimated_seconds(10, 2, "rbf"), "must be a Kernel"),
+        (lambda: svm.sweep([1, 2], [0, 1], [1, 10]), "pairs of C and a kernel"),
+        (lambda: svm.sweep([1, 2], [0, 1], [(RBF, 1)]), "C must be a positive"),
+        (lambda: svm.certify([1, 2], [0, 1], svm.fit([1, 2], [0, 1])), "it is a Machine"),
+        (lambda: svm.certify([1, 2], [0, 1], svm.solve_primal([1, 2], [0, 1])), "result of svm.solve_dual"),
         (lambda: svm.fit(range(200), range(200), 1), "19,900 machines"),
         (lambda: svm.fit([-1e300, 1e300], [0, 1], 1), "Standardise"),
         (lambda: svm.fit([-1.7e308, 1.7e308], [0, 1], 1), "Standardise"),
@@ -63,6 +71,13 @@ def test_running_out_of_time_gives_a_message(monkeypatch):
         svm.solve_dual([0, 1], [0, 1])
     with pytest.raises(TimeLimitError, match="not solved within"):
         svm.sweep([0, 1], [0, 1], [(1, RBF)] * 2)
+
+
+def test_waiting_costs_a_solve_none_of_its_time(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_SECONDS", 0.2)
+    deadline = limits.Deadline()
+    time.sleep(0.25)
+    deadline.check()
 
 
 def test_a_kernel_takes_its_most_rows_in_little_memory_and_refuses_more():

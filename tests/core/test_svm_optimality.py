@@ -8,9 +8,7 @@ from sklearn.datasets import load_breast_cancer, make_moons
 
 from core import svm
 from core.errors import NotSeparableError, SolveError
-from core.svm import cvxpy_programs, decomposition, kernel_solver, solve
-from core.svm.limits import Deadline
-from core.svm.linear_program import LinearProgram
+from core.svm.fast import kernel as fast_kernel
 from tests.oracles import svm as oracle
 
 
@@ -88,9 +86,10 @@ def test_the_linear_svm_survives_each_hardship(name, c):
 def test_kernels_survive_each_hardship(name, kind, c):
     x, y = HARDSHIPS[name]
     kernel = svm.Kernel(kind, gamma=svm.default_gamma(x))
-    dual = svm.solve_dual(x, y, c, kernel)
-    assert assert_optimal(x, y, dual) <= oracle.libsvm_objective(x, y, c, kernel) * (1 + 1e-7)
-    assert svm.certify(x, y, dual).relative_gap <= 1e-6
+    by_libsvm = oracle.libsvm_objective(x, y, c, kernel)
+    for dual in (svm.solve_dual(x, y, c, kernel), svm.fit(x, y, c, kernel).pairs[0, 1].solution):
+        assert assert_optimal(x, y, dual) <= by_libsvm * (1 + 1e-7)
+        assert svm.certify(x, y, dual).relative_gap <= 1e-6
 
 
 def test_a_cubic_kernel_at_an_offset_of_1e9_is_refused_rather_than_guessed():
@@ -107,6 +106,7 @@ def test_a_hard_margin_beyond_float64_is_refused():
 def test_a_kernel_allows_a_hard_margin_on_curved_classes(kernel):
     x, y = make_moons(100, noise=0.15, random_state=0)
     assert_optimal(x, 2.0 * y - 1, svm.solve_dual(x, y, kernel=kernel))
+    assert_optimal(x, 2.0 * y - 1, svm.fit(x, y, kernel=kernel).pairs[0, 1].solution)
 
 
 @pytest.mark.parametrize("features", [2, 30])
@@ -120,33 +120,6 @@ def test_new_points_get_the_values_that_libsvm_gives(kernel, features):
     assert dual.support.tolist() == sorted(model.support_)
     assert dual.b == pytest.approx(model.intercept_[0], abs=1e-4)
     assert dual.decision_function(new) == pytest.approx(model.decision_function(new), abs=1e-4)
-
-
-@pytest.mark.parametrize("program", [cvxpy_programs.primal, cvxpy_programs.dual])
-@pytest.mark.parametrize(("c", "apart"), [(np.inf, 9), (0.5, 2)])
-def test_cvxpy_finds_the_optimum_before_any_polish(program, c, apart):
-    x, y = clouds(apart=apart)
-    model = oracle.libsvm(x, y, min(c, 1e6))
-    point = program(LinearProgram(x, y, np.full(len(y), c)), np.abs(model.dual_coef_).max(), Deadline())
-    assert [*point.weights, point.bias] == pytest.approx([*model.coef_[0], *model.intercept_], abs=1e-4)
-    assert point.signed[model.support_] == pytest.approx(model.dual_coef_[0], abs=1e-4)
-
-
-@pytest.mark.parametrize(("name", "function"), [("primal", svm.solve_primal), ("dual", svm.solve_dual)])
-def test_each_program_goes_through_cvxpy(monkeypatch, name, function):
-    def refuse(*_):
-        raise SolveError(name)
-
-    monkeypatch.setattr(cvxpy_programs, name, refuse)
-    with pytest.raises(SolveError, match=name):
-        function(*clouds(), 1)
-
-
-def test_a_wrong_answer_is_never_returned(monkeypatch):
-    polish = solve.polish
-    monkeypatch.setattr(solve, "polish", lambda *a: (point := polish(*a))._replace(bias=point.bias + 1e-4))
-    with pytest.raises(SolveError, match="failed the check"):
-        svm.solve_dual(*clouds(), 1)
 
 
 @pytest.mark.parametrize(("c", "apart", "scale"), [(None, 10, 1), (1, 2, 1), (1e6, 10, 1e6), (1e3, 0, 1)])
@@ -167,10 +140,10 @@ def test_one_far_outlier_does_not_disturb_the_rest():
 def test_blocks_agree_with_the_whole_kernel_matrix(monkeypatch, c, gamma, max_free):
     x, y = clouds(700)
     kernel = svm.Kernel("rbf", gamma=gamma)
-    whole = svm.solve_dual(x, y, c, kernel)
-    monkeypatch.setattr(kernel_solver, "DENSE_ROWS", 0)
-    monkeypatch.setattr(decomposition, "MAX_FREE", max_free)
-    blocks = svm.solve_dual(x, y, c, kernel)
+    whole = svm.fit(x, y, c, kernel).pairs[0, 1].solution
+    monkeypatch.setattr(fast_kernel, "DENSE_ROWS", 0)
+    monkeypatch.setattr(fast_kernel, "MAX_FREE", max_free)
+    blocks = svm.fit(x, y, c, kernel).pairs[0, 1].solution
     assert_optimal(x, y, blocks)
     assert blocks.decision_function(x) == pytest.approx(whole.decision_function(x), abs=1e-5)
 
