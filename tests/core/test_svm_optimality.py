@@ -148,6 +148,14 @@ def test_blocks_agree_with_the_whole_kernel_matrix(monkeypatch, c, gamma, max_fr
     assert blocks.decision_function(x) == pytest.approx(whole.decision_function(x), abs=1e-5)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_many_rows_with_no_free_support_vector_get_the_middle_b(seed):
+    x, y = clouds(1600, seed=seed)
+    kernel = svm.Kernel("rbf", gamma=0.3)
+    expected = oracle.libsvm(x, y, 1e-3, kernel).intercept_[0]
+    assert svm.solve_dual(x, y, 1e-3, kernel).b == pytest.approx(expected, abs=1e-6)
+
+
 @pytest.mark.parametrize(("rows", "features"), [(30, 1), (40, 2), (200, 6), (30_000, 3)])
 def test_the_overlap_is_a_point_in_both_hulls(rows, features):
     x, y = clouds(rows, features, apart=1)

@@ -100,6 +100,8 @@ class KernelSolver:
             residual -= weighted_sum(kernel, x, x[block[moved]], (signed[block] - before)[moved]) + optimum.b
             if stuck or not moved.any():
                 break
+        for bound in (low, high):  # a row that only rounding keeps free would fix b at one end of its range
+            signed = np.where(np.abs(signed - bound) <= 2 * EPSILON * np.abs(signed).sum(), bound, signed)
         return with_middle_b(Estimate(signed, signed, b, residual), low, high)
 
 
