@@ -76,7 +76,7 @@ def _check(text: str, x: ArrayLike, y: ArrayLike, c: float | None, what: str, pa
     averages = _averaged_biases(optimum)
     spans = np.ptp(optimum.x, axis=0)
     with np.errstate(divide="ignore", over="ignore"):
-        # A weight matters by how far it moves f across the data, and 1 / span moves it by one margin.
+        # A weight near 0 is measured against 1 / span, which changes f by 1 across the data.
         w_size = np.maximum(np.abs(w), np.minimum(np.abs(w).max() or 0.01 / (spans.max() or 1), 1 / spans))
     allowance = SOLVER_ALLOWANCE * np.append(w_size, max(1.0, abs(low), abs(high)))[part]
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..inputs import Bools, Floats
 
-# A number that leaves this share of its value open has about one significant digit.
+# A number whose rounding is this share of its value has about one significant digit.
 COARSE = 0.05
 MOST_SLIPS = 2
 
@@ -49,7 +49,7 @@ class Reading:
 
     given: Floats
     tolerances: Floats
-    place: Callable[[int], str]
+    name_of: Callable[[int], str]
     answer: Callable[[Sequence[Slip]], Floats]
     allowance: Callable[[Floats], Floats]
     note: str = ""
@@ -65,15 +65,15 @@ class Reading:
 @np.errstate(all="ignore")
 def judge(readings: Sequence[Reading], groups: Sequence[Sequence[Slip]], *, hint: str = "") -> Verdict:
     """The verdict on the first right reading, or else the nearest. Slips of one group exclude each other."""
-    wrong, vague = [], None
+    wrong, too_few_digits = [], None
     for reading in readings:
         expected = reading.answer(())
         if not reading.fits(expected).all():
             wrong.append((reading, expected))
-        elif (verdict := _agreement(reading, expected, groups)).right:
+        elif (verdict := _verdict_if_fitting(reading, expected, groups)).right:
             return verdict
         else:
-            vague = vague or verdict
+            too_few_digits = too_few_digits or verdict
     cause = f"No known slip gives these numbers. {hint}".strip()
     for slips in _combinations(groups):
         for reading, expected in wrong:
@@ -81,10 +81,10 @@ def judge(readings: Sequence[Reading], groups: Sequence[Sequence[Slip]], *, hint
             if not reading.fits(slipped).all():
                 continue
             if not _too_coarse(reading, slipped).any():
-                story = " and ".join(slip.description for slip in slips)
-                return _difference(reading, expected, slips[0].id, f"This is what you get if {story}.")
+                causes = " and ".join(slip.description for slip in slips)
+                return _wrong_verdict(reading, expected, slips[0].id, f"This is what you get if {causes}.")
             cause = "There are too few digits to name a slip."
-    return vague or _difference(*min(wrong, key=lambda pair: _distance(*pair)), None, cause)
+    return too_few_digits or _wrong_verdict(*min(wrong, key=lambda pair: _distance(*pair)), None, cause)
 
 
 def _combinations(groups: Sequence[Sequence[Slip]]) -> Iterator[tuple[Slip, ...]]:
@@ -100,11 +100,11 @@ def _coarse(reading: Reading, answer: Floats) -> Bools:
 
 
 def _too_coarse(reading: Reading, answer: Floats) -> Bools:
-    """Where that leaves much open even beside the largest number."""
+    """Where the given number has too few digits even in relation to the largest one."""
     return _coarse(reading, answer) & (reading.tolerances > COARSE * np.abs(answer).max())
 
 
-def _agreement(reading: Reading, expected: Floats, groups: Sequence[Sequence[Slip]]) -> Verdict:
+def _verdict_if_fitting(reading: Reading, expected: Floats, groups: Sequence[Sequence[Slip]]) -> Verdict:
     given = reading.given
     if (coarse := _too_coarse(reading, expected)).any():
         place = int(coarse.argmax())
@@ -140,7 +140,7 @@ def _doubt(reading: Reading, expected: Floats, groups: Sequence[Sequence[Slip]])
     return ""
 
 
-def _difference(reading: Reading, expected: Floats, slip: str | None, cause: str) -> Verdict:
+def _wrong_verdict(reading: Reading, expected: Floats, slip: str | None, cause: str) -> Verdict:
     wrong = np.flatnonzero(~reading.fits(expected))
     where = f"{_comparison(reading, expected, int(wrong[0]))}."
     if len(expected) == 1:
@@ -156,7 +156,9 @@ def _difference(reading: Reading, expected: Floats, slip: str | None, cause: str
 def _comparison(reading: Reading, expected: Floats, place: int) -> str:
     given, right = reading.given[place] + 0.0, expected[place] + 0.0
     digits = next((d for d in range(6, 17) if f"{given:.{d}g}" != f"{right:.{d}g}"), 6)
-    return f"for {reading.place(place)} you have {given:.{digits}g} and the right value is {right:.{digits}g}"
+    return (
+        f"for {reading.name_of(place)} you have {given:.{digits}g} and the right value is {right:.{digits}g}"
+    )
 
 
 def _distance(reading: Reading, expected: Floats) -> tuple[int, float]:

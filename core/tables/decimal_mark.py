@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import pyarrow as pa
 
 from ..errors import ReadError
-from .grid import characters, matches
-from .notes import Notes, show
-from .numerals import NUMBER, PROBE
+from .grid import joined_bytes, matches
+from .notes import Notes, quote
+from .numerals import FIRST_CELLS, NUMBER_WITH_MARK
 from .table import Dialect
 
 PROOF = re.compile(r"-?(?:\d+([.,])(?:\d\d?|\d{4,})|0([.,])\d+)", re.ASCII)  # no grouping looks like this
@@ -25,22 +25,23 @@ class Evidence:
 
 
 def evidence(cells: pa.StringArray) -> Evidence:
-    start = cells[:PROBE].to_pylist()
+    """What a column's cells say about its decimal mark. The first cells usually settle it."""
+    start = cells[:FIRST_CELLS].to_pylist()
     proofs = [proof[1] or proof[2] for cell in start if cell and (proof := PROOF.fullmatch(cell))]
     if 3 * len(proofs) > len(start) and len(set(proofs)) == 1:
         return Evidence(proofs[0])
-    content = characters(cells)
+    content = joined_bytes(cells)
     if b"." not in content and b"," not in content:
         return Evidence()
-    for part in (cells[:PROBE], cells):
-        found = _weigh(part)
+    for part in (cells[:FIRST_CELLS], cells):
+        found = _count_marks(part)
         if found.mark and not found.doubtful:
             break
     return found
 
 
-def _weigh(cells: pa.StringArray) -> Evidence:
-    point, comma = matches(cells, NUMBER["."]), matches(cells, NUMBER[","])
+def _count_marks(cells: pa.StringArray) -> Evidence:
+    point, comma = matches(cells, NUMBER_WITH_MARK["."]), matches(cells, NUMBER_WITH_MARK[","])
     if 4 * (point | comma).sum() < len(cells) - cells.null_count:
         return Evidence()  # text
     points, commas = (point & ~comma).sum(), (comma & ~point).sum()
@@ -60,7 +61,7 @@ def choose_marks(
     proved = {item.mark for item in found.values() if item.mark}
     if len(proved) == 2:
         name = next(name for name, item in found.items() if item.mark == ",")
-        notes.warn(f"Some columns have decimal points, but {show(name)} is read with decimal commas.")
+        notes.warn(f"Some columns have decimal points, but {quote(name)} is read with decimal commas.")
     same_source = like is not None and like.separator == separator
     inherited = like.decimal if like and (same_source or separator != "comma") else None
     default = next(iter(proved)) if len(proved) == 1 else inherited or "."
@@ -71,7 +72,7 @@ def choose_marks(
         if not item.doubtful:
             continue
         sign = "," if "," in item.doubtful else "."
-        subject = f"The {WORDS[sign]} in {show(item.doubtful)}" + (name and f" in column {show(name)}")
+        subject = f"The {WORDS[sign]} in {quote(item.doubtful)}" + (name and f" in column {quote(name)}")
         settled = bool(item.mark) or len(proved) == 1 or (same_source and bool(inherited))
         if not (settled or inherited) and separator != "comma" and "," in (sign, usual):
             raise ReadError(

@@ -29,7 +29,7 @@ BINARY = (
 )
 TEXT = (
     (r"""\A\s*(\{\s*["'}]|\[\s*[\[{]|\[\s*("[^"\n]*"|[-\d.]+)\s*,|\[\s*\]\s*\Z)""", "JSON", CONVERT),
-    (r"\A\s*<(!doctype html|html|head|body|meta|table|div|!--)(?=[\s>])", "an HTML page", DOWNLOAD),
+    (r"\A\s*<(!doctype html|html|top|body|meta|table|div|!--)(?=[\s>])", "an HTML page", DOWNLOAD),
     (r"\A\s*<(\?xml|svg)\s", "XML", CONVERT),
     (r"\A\{\\rtf", "rich text (RTF)", "Save it as plain text."),
     (r"\Aversion \S+git-lfs", "a Git LFS pointer to the real file", DOWNLOAD),
@@ -48,22 +48,22 @@ def is_workbook(content: bytes) -> bool:
     return content.startswith((ZIP, COMPOUND_FILE))
 
 
-def refusal(name: str, way_out: str = CONVERT) -> ReadError:
-    return ReadError(f"This file is {name}, which cannot be read as a table. {way_out}")
+def refusal(name: str, advice: str = CONVERT) -> ReadError:
+    return ReadError(f"This file is {name}, which cannot be read as a table. {advice}")
 
 
 def refuse_other_binary(content: bytes) -> None:
-    for signature, name, way_out in BINARY:
+    for signature, name, advice in BINARY:
         if re.match(signature, content, re.DOTALL):
-            raise refusal(name, way_out)
+            raise refusal(name, advice)
 
 
 def refuse_other_text(sample: bytes) -> None:
     text = sample.decode(errors="ignore")
-    for pattern, name, way_out in TEXT:
+    for pattern, name, advice in TEXT:
         search = re.match if pattern.startswith(r"\A") else re.search
         if search(pattern, text, re.IGNORECASE | re.MULTILINE):
-            raise refusal(name, way_out)
+            raise refusal(name, advice)
     lines = [line for line in text.split("\n") if line and not line.startswith("#")][:20]
     sparse = [line for line in lines if SPARSE_ROW.fullmatch(line)]
     if 2 * len(sparse) > len(lines) and not all(map(CLOCK_ROW.fullmatch, sparse)):

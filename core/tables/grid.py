@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
-Mapper = Callable[..., Iterable[Any]]  # `map`, or a thread pool's
+MapFunction = Callable[..., Iterable[Any]]  # `map`, or a thread pool's
 BLOCK_CELLS = 2**16
 
 
@@ -59,16 +59,18 @@ class Grid:
         """The cells at `index` in `rows`; null where one is empty or the row is too short."""
         return self._take(np.array([index]), rows)
 
-    def columns(self, indices: Indices, rows: Indices, each: Mapper) -> list[pa.StringArray]:
+    def columns(self, indices: Indices, rows: Indices, map_all: MapFunction) -> list[pa.StringArray]:
         """Several columns, gathered from blocks of rows that stay in the processor's cache."""
         step = max(BLOCK_CELLS // len(indices), 2048)
         parts = [rows[start : start + step] for start in range(0, len(rows), step)]
-        blocks = list(zip(each(lambda part: self._take(indices, part), parts), map(len, parts), strict=True))
+        blocks = list(
+            zip(map_all(lambda part: self._take(indices, part), parts), map(len, parts), strict=True)
+        )
 
         def join(place: int) -> pa.StringArray:
             return pa.concat_arrays([block.slice(place * size, size) for block, size in blocks])
 
-        return list(each(join, range(len(indices))))
+        return list(map_all(join, range(len(indices))))
 
     def _take(self, indices: Indices, rows: Indices) -> pa.StringArray:
         places = (self.starts[rows] + indices[:, None]).ravel()
@@ -86,25 +88,25 @@ def offsets(cells: pa.StringArray) -> NDArray[np.int32]:
     return np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, 4 * cells.offset)
 
 
-def characters(cells: pa.StringArray) -> bytes:
+def joined_bytes(cells: pa.StringArray) -> bytes:
     """All the cells' bytes, end to end."""
     bounds = offsets(cells)
     return cells.buffers()[2][bounds[0] : bounds[-1]].to_pybytes()
 
 
-def flags(booleans: pa.BooleanArray) -> Mask:
+def to_mask(booleans: pa.BooleanArray) -> Mask:
     return booleans.fill_null(False).to_numpy(zero_copy_only=False)
 
 
 def matches(cells: pa.StringArray, pattern: str) -> Mask:
-    return flags(pc.match_substring_regex(cells, f"^(?:{pattern})$"))
+    return to_mask(pc.match_substring_regex(cells, f"^(?:{pattern})$"))
 
 
-def tidy(cells: pa.StringArray, *, ascii_only: bool) -> pa.StringArray:
+def trim(cells: pa.StringArray, *, ascii_only: bool) -> pa.StringArray:
     """Trim, and remove differences that cannot be seen: no-break spaces and zero-width marks."""
     if ascii_only:
         return pc.ascii_trim_whitespace(cells)
-    content = characters(cells)
+    content = joined_bytes(cells)
     for hidden, plain in (("\xa0", " "), ("\u202f", " "), ("\u2009", " "), ("\u200b", ""), ("\ufeff", "")):
         if hidden.encode() in content:
             cells = pc.replace_substring(cells, hidden, plain)

@@ -3,53 +3,51 @@
 import re
 from itertools import pairwise
 
-from .head import EMPTY, NUMBER, WHOLE, WORD, Head, Row
 from .like import is_header_like
-from .notes import Notes, show
+from .notes import Notes, quote
 from .table import Table
+from .top_rows import EMPTY, NUMBER, WHOLE, WORD, Row, TopRows
 
 YEAR = re.compile(r"(19|20)\d\d")
 
 
-def has_header(head: Head, like: Table | None, notes: Notes) -> bool:
+def has_header(top: TopRows, like: Table | None, notes: Notes) -> bool:
     """Whether the first row holds names. A guess comes with a warning."""
-    verdict, sure = _judge_first_row(head)
+    verdict, sure = _judge_first_row(top)
     if like:
-        verdict, sure = is_header_like(like, head.rows[0], verdict, sure and len(head.rows) > 1)
+        verdict, sure = is_header_like(like, top.rows[0], verdict, sure and len(top.rows) > 1)
     reading, other = ("column names", "data") if verdict else ("data", "column names")
-    sentence = f"The first row, {show(', '.join(head.rows[0].cells))}, is read as {reading}."
-    notes.tell(
+    sentence = f"The first row, {quote(', '.join(top.rows[0].cells))}, is read as {reading}."
+    notes.add(
         sentence if sure else f"{sentence} If it is {other}, change the header row option.", warning=not sure
     )
     return verdict
 
 
-def _judge_first_row(head: Head) -> tuple[bool, bool]:
+def _judge_first_row(top: TopRows) -> tuple[bool, bool]:
     """Whether it is a header, and whether that is sure."""
-    first = head.rows[0]
-    if len(head.rows) == 1:
+    first = top.rows[0]
+    if len(top.rows) == 1:
         return NUMBER not in first.kinds or all(first.quoted), True
-    kinds = first.kinds_in(head.numeric)
+    kinds = first.kinds_in(top.numeric)
     words, numbers = kinds.count(WORD), kinds.count(NUMBER)
-    below = [row for row in head.typical if row is not first]
-    if head.numeric and len(first.cells) >= head.extent and _only_names_are_quoted(first, below):
+    below = [row for row in top.typical if row is not first]
+    if top.numeric and len(first.cells) >= top.extent and _only_names_are_quoted(first, below):
         return True, True
     if numbers:
-        if (series := _is_series(head, first)) is not None:
+        if (series := _is_series(top, first)) is not None:
             return series, False
-        return words >= numbers and not recurs(head, first), not words
-    if words > 1 or first.width == head.extent - 1:
+        return words >= numbers and not resembles_data(top, first), not words
+    if words > 1 or first.width == top.extent - 1:
         return True, True
     if words:
-        # One word above the numbers may be a slip, such as "about 5", in a row of data.
-        word = first.cell(head.numeric[kinds.index(WORD)])
-        return True, not (re.search(r"\b\d", word) or recurs(head, first))
-    if recurs(head, first):
-        return False, any(
-            row.cell(at) == cell for row in head.rows[1:] for at, cell in enumerate(first.cells)
-        )
-    repeats = any(len({row.cell(column) for row in below}) <= len(below) / 5 for column in range(head.extent))
-    return WORD in first.kinds, repeats and not head.numeric
+        # One word above the numbers may be a typo, such as "about 5", in a row of data.
+        word = first.cell(top.numeric[kinds.index(WORD)])
+        return True, not (re.search(r"\b\d", word) or resembles_data(top, first))
+    if resembles_data(top, first):
+        return False, any(row.cell(at) == cell for row in top.rows[1:] for at, cell in enumerate(first.cells))
+    repeats = any(len({row.cell(column) for row in below}) <= len(below) / 5 for column in range(top.extent))
+    return WORD in first.kinds, repeats and not top.numeric
 
 
 def _only_names_are_quoted(first: Row, below: list[Row]) -> bool:
@@ -57,11 +55,11 @@ def _only_names_are_quoted(first: Row, below: list[Row]) -> bool:
     return all(first.quoted) and (True, NUMBER) not in cells
 
 
-def _is_series(head: Head, first: Row) -> bool | None:
+def _is_series(top: TopRows, first: Row) -> bool | None:
     """Whether evenly spaced whole numbers (years, or pandas' 0, 1, 2) are names. None if there are none."""
 
     def numbers(row: Row) -> list[str]:
-        return [row.cell(column) for column in head.numeric if row.kinds[column : column + 1] == NUMBER]
+        return [row.cell(column) for column in top.numeric if row.kinds[column : column + 1] == NUMBER]
 
     def series(row: Row) -> list[int]:
         cells = numbers(row)
@@ -69,32 +67,32 @@ def _is_series(head: Head, first: Row) -> bool | None:
         steps = {b - a for a, b in pairwise(values)}
         return values if len(steps) == 1 and min(steps) > 0 else []
 
-    values, below = series(first), head.rows[1:]
+    values, below = series(first), top.rows[1:]
     empty_corner = first.kinds[0] == EMPTY and all(row.cells[0] for row in below)
-    if empty_corner and first.cells[1:] == [str(number) for number in range(head.extent - 1)]:
+    if empty_corner and first.cells[1:] == [str(number) for number in range(top.extent - 1)]:
         return True
     if all(map(YEAR.fullmatch, numbers(first))) and (values or WORD in first.kinds):
-        return None if any(YEAR.fullmatch(row.cell(head.numeric[-1])) for row in below) else bool(values)
+        return None if any(YEAR.fullmatch(row.cell(top.numeric[-1])) for row in below) else bool(values)
     if not values:
         return None
     fractions = not all(WHOLE.fullmatch(cell) for row in below for cell in numbers(row))
     if len(values) == 2:
-        return False if values == [0, 1] and fractions and head.extent == 2 else None
+        return False if values == [0, 1] and fractions and top.extent == 2 else None
     if any(map(series, below)):
         return None
-    return len(values) >= 5 or WORD in first.kinds_in(head.numeric) or (fractions and values[0] == 0)
+    return len(values) >= 5 or WORD in first.kinds_in(top.numeric) or (fractions and values[0] == 0)
 
 
-def recurs(head: Head, first: Row) -> bool:
+def resembles_data(top: TopRows, first: Row) -> bool:
     """Whether the text in `first` is like the text below: the same labels, or the same pattern of digits."""
 
     def shape(cell: str) -> str:
         return re.sub(r"\d+", "0", cell[:100].lower())
 
     alike = unlike = 0
-    below = [row for row in head.rows if row is not first]
+    below = [row for row in top.rows if row is not first]
     for column, cell in enumerate(first.cells):
-        if first.kinds[column] != WORD or column in head.numeric:
+        if first.kinds[column] != WORD or column in top.numeric:
             continue
         shapes = {shape(row.cell(column)) for row in below}
         alike += shape(cell) in shapes

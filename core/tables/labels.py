@@ -8,8 +8,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .grid import Indices, Mask, characters, flags, matches
-from .notes import Notes, count, show
+from .grid import Indices, Mask, joined_bytes, matches, to_mask
+from .notes import Notes, plural, quote
 from .write import unguard
 
 # Among text, "None", "-" and "Na" are likelier to be answers than gaps.
@@ -24,7 +24,7 @@ def read_labels(name: str, cells: pa.StringArray, notes: Notes, like: pd.Series 
     """With `like`, the training table's values, spellings stay as they are, to be matched to those values."""
     encoded = pc.dictionary_encode(cells)
     labels = encoded.dictionary
-    missing = flags(pc.is_in(labels, pa.array(MISSING_TEXT)))
+    missing = to_mask(pc.is_in(labels, pa.array(MISSING_TEXT)))
     if missing.any():
         if _are_codes(labels.filter(~missing)) if like is None else (like == "NA").any():
             missing &= ~matches(labels, "NA")  # North America or Namibia
@@ -37,16 +37,16 @@ def read_labels(name: str, cells: pa.StringArray, notes: Notes, like: pd.Series 
 
 def note_missing(name: str, markers: pa.StringArray, notes: Notes) -> None:
     if len(markers):
-        spellings = " or ".join(map(show, markers.unique()[:3].to_pylist()))
-        notes.tell(
-            f"In column {show(name)}, {spellings} is read as missing ({count(len(markers), 'cell')}).",
+        spellings = " or ".join(map(quote, markers.unique()[:3].to_pylist()))
+        notes.add(
+            f"In column {quote(name)}, {spellings} is read as missing ({plural(len(markers), 'cell')}).",
             topic="had marks for missing values",
         )
 
 
 def composed(labels: pa.StringArray) -> pa.StringArray:
     """The text with each accented letter as one character, as most systems but macOS write it."""
-    content = characters(labels)
+    content = joined_bytes(labels)
     if not content.isascii() and not unicodedata.is_normalized("NFC", content.decode()):
         labels = pa.array([unicodedata.normalize("NFC", label) for label in labels.to_pylist()])
     return labels
@@ -65,15 +65,15 @@ def _commonest_spellings(name: str, labels: pa.StringArray, codes: pa.Array, not
         return labels
     uses = np.bincount(codes.drop_null().to_numpy())
     if (apart := _case_matters(plain, groups, uses)).any():
-        examples = ", ".join(map(show, plain.filter(groups == groups[apart][0]).unique()[:3].to_pylist()))
-        notes.tell(f"In column {show(name)}, {examples} are different values.", topic="kept labels' case")
+        examples = ", ".join(map(quote, plain.filter(groups == groups[apart][0]).unique()[:3].to_pylist()))
+        notes.add(f"In column {quote(name)}, {examples} are different values.", topic="kept labels' case")
         groups = _group(pc.if_else(apart, plain, pc.utf8_lower(plain)))
     merged = labels.take(_commonest(groups, uses)[groups])
-    if len(changed := np.flatnonzero(flags(pc.not_equal(merged, labels)))):
-        more = f", and {count(len(changed) - 1, 'more spelling')} likewise" if len(changed) > 1 else ""
+    if len(changed := np.flatnonzero(to_mask(pc.not_equal(merged, labels)))):
+        more = f", and {plural(len(changed) - 1, 'more spelling')} likewise" if len(changed) > 1 else ""
         old, new = labels[changed[0]].as_py(), merged[changed[0]].as_py()
-        notes.tell(
-            f"In column {show(name)}, {show(old)} is read as {show(new)}{more}.",
+        notes.add(
+            f"In column {quote(name)}, {quote(old)} is read as {quote(new)}{more}.",
             topic="had labels spelled in several ways",
         )
     return merged
@@ -81,7 +81,7 @@ def _commonest_spellings(name: str, labels: pa.StringArray, codes: pa.Array, not
 
 def _without_decoration(labels: pa.StringArray) -> pa.StringArray:
     """Without what never tells labels apart: full-width letters, the .0 of 1.0, and a last full stop."""
-    content = characters(labels)
+    content = joined_bytes(labels)
     if b"\xef" in content and matches(labels, ".*[！-～].*").any():
         labels = pc.utf8_normalize(labels, "NFKC")
     if b".0" in content or b",0" in content:
@@ -98,13 +98,13 @@ def _case_matters(labels: pa.StringArray, groups: Indices, uses: Indices) -> Mas
     apart, or if they run through the alphabet with both cases in common use (A, a, B, b).
     """
     varied = np.isin(
-        groups, groups[flags(pc.not_equal(labels, labels.take(_commonest(groups, uses)[groups])))]
+        groups, groups[to_mask(pc.not_equal(labels, labels.take(_commonest(groups, uses)[groups])))]
     )
     is_symbol = varied.copy()
     is_symbol[varied] = matches(labels.filter(varied), SYMBOL)
     symbolic = np.isin(groups, groups[is_symbol])
     symbols = labels.filter(symbolic)
-    is_alone = symbolic.any() and len(set(groups[flags(pc.not_equal(labels, ""))])) == 1
+    is_alone = symbolic.any() and len(set(groups[to_mask(pc.not_equal(labels, ""))])) == 1
     initials = {ord(symbol[0]) for symbol in pc.utf8_lower(symbols).to_pylist()}
     is_alphabet = any(initial + 1 in initials for initial in initials) and (symbolic == varied).all()
     usual = uses[_commonest(groups, uses)[np.unique(groups[symbolic])]].sum()

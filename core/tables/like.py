@@ -7,9 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .grid import matches
-from .head import WORD, Row
-from .numerals import ANY_NUMBER, PROBE
+from .numerals import ANY_NUMBER, FIRST_CELLS
 from .table import Table
+from .top_rows import WORD, Row
 
 
 def is_header_like(like: Table, first: Row, verdict: bool, sure: bool) -> tuple[bool, bool]:
@@ -18,9 +18,9 @@ def is_header_like(like: Table, first: Row, verdict: bool, sure: bool) -> tuple[
     if 2 * len(names & set(map(_plain, first.cells))) > first.filled:
         return True, True
     words = [cell for cell, kind in zip(first.cells, first.kinds, strict=True) if kind == WORD]
-    labels = like.frame.select_dtypes("str")
-    known = sum(bool((labels == word).any(axis=None)) for word in words[:PROBE])
-    if 2 * known > len(words[:PROBE]):
+    labels = like.frame.head(10_000).select_dtypes("str")
+    known = sum(bool((labels == word).any(axis=None)) for word in words[:FIRST_CELLS])
+    if 2 * known > len(words[:FIRST_CELLS]):
         return False, True
     if sure:
         return verdict, True
@@ -45,8 +45,8 @@ def matching_columns(
 def _fit(cells: pa.StringArray, values: pd.Series) -> int:
     """How many of the first cells could be among `values`."""
     if values.dtype == "str":
-        return pc.is_in(cells[:PROBE], pa.array(values.dropna().unique(), pa.string())).true_count
-    return int(matches(cells[:PROBE], ANY_NUMBER).sum())
+        return pc.is_in(cells[:FIRST_CELLS], pa.array(values.dropna().unique(), pa.string())).true_count
+    return int(matches(cells[:FIRST_CELLS], ANY_NUMBER).sum())
 
 
 def _plain(name: str) -> str:

@@ -34,7 +34,7 @@ def check_shape(rows: int, columns: int) -> None:
 
 
 def check_cells(rows: int, columns: int) -> None:
-    """Short rows are filled up with missing values, so a small file can stand for a huge table."""
+    """Refuse too many cells. Short rows are filled up, so a small file can stand for a huge table."""
     if rows * columns > MAX_CELLS:
         raise ReadError(
             f"The table has {rows:,} rows of {columns:,} cells, and the limit is {MAX_CELLS:,} cells. "

@@ -5,28 +5,28 @@ import re
 import pyarrow as pa
 
 from ..errors import ReadError
-from .head import NUMBER, WHOLE, Head, Row
 from .labels import composed
-from .notes import Notes, count, show
+from .notes import Notes, plural, quote
 from .table import ROW_NAMES
+from .top_rows import NUMBER, WHOLE, Row, TopRows
 from .write import unguard
 
 
-def header_cells(head: Head, notes: Notes) -> list[str]:
+def header_cells(top: TopRows, notes: Notes) -> list[str]:
     """The first row as names, one for each column from the left."""
-    first = head.rows[0]
-    names = bare_names(head, first)
-    if first.width >= head.extent:
+    first = top.rows[0]
+    names = bare_names(top, first)
+    if first.width >= top.extent:
         return names
-    if first.width == head.extent - 1 and has_row_names(head, first):
-        notes.tell(
-            f"The header is one name short, so the first column is named {show(ROW_NAMES)}.",
+    if first.width == top.extent - 1 and has_row_names(top, first):
+        notes.add(
+            f"The header is one name short, so the first column is named {quote(ROW_NAMES)}.",
             warning=not all(first.quoted),
         )
         return ["", *names]
     raise ReadError(
-        f"The header on line {first.line + 1:,} has {count(first.width, 'name')}, but the rows have "
-        f"{head.extent:,} values. Check the separator, or raise the rows to skip if that line is a title."
+        f"The header on line {first.line + 1:,} has {plural(first.width, 'name')}, but the rows have "
+        f"{top.extent:,} values. Check the separator, or raise the rows to skip if that line is a title."
     )
 
 
@@ -45,27 +45,28 @@ def unique_names(names: dict[int, str], header: bool, notes: Notes) -> list[str]
             copy += 1
             unique = f"{base} ({copy})"
         if name and copy > 1:
-            notes.tell(
-                f"Another column named {show(name)} is renamed {show(unique)}.", topic="got a new name"
+            notes.add(
+                f"Another column named {quote(name)} is renamed {quote(unique)}.", topic="got a new name"
             )
         result.append(unique)
     return result
 
 
-def bare_names(head: Head, row: Row) -> list[str]:
+def bare_names(top: TopRows, row: Row) -> list[str]:
+    """The row's cells without a comment sign before the first."""
     if not row.commented:
         return row.cells
-    if row.cells[0] in ("#", "%") and len(row.cells) > head.extent:
+    if row.cells[0] in ("#", "%") and len(row.cells) > top.extent:
         return row.cells[1:]
     return [re.sub(r"^# +(?!of )", "", row.cells[0]), *row.cells[1:]]
 
 
-def has_row_names(head: Head, header: Row) -> bool:
-    """R leaves out the name of its first column, whose values are all different."""
-    labels = [row.cells[0] for row in head.plain if row.line > header.line]
+def has_row_names(top: TopRows, header: Row) -> bool:
+    """Whether the first column looks like R's row names, which are all different and have no header cell."""
+    labels = [row.cells[0] for row in top.uncommented if row.line > header.line]
     counted = all(map(WHOLE.fullmatch, labels))
     if header.width == 1 and not header.quoted[0]:
         return False
     return (
-        NUMBER not in header.kinds and len(set(labels)) == len(labels) and (counted or 0 not in head.numeric)
+        NUMBER not in header.kinds and len(set(labels)) == len(labels) and (counted or 0 not in top.numeric)
     )

@@ -15,15 +15,15 @@ class Note:
 
 @dataclass
 class Notes:
-    """A `topic` finishes "3 more columns ...", which stands for its sentences after the first few."""
+    """Collects sentences. After the first few on a `topic`, the rest become "3 more columns <topic>."."""
 
     items: list[Note] = field(default_factory=list)
 
-    def tell(self, sentence: str, *, warning: bool = False, topic: str = "") -> None:
+    def add(self, sentence: str, *, warning: bool = False, topic: str = "") -> None:
         self.items.append(Note(sentence, warning, topic))
 
     def warn(self, sentence: str, *, topic: str = "") -> None:
-        self.tell(sentence, warning=True, topic=topic)
+        self.add(sentence, warning=True, topic=topic)
 
     def sentences(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """All the sentences, and the warnings among them."""
@@ -35,15 +35,16 @@ class Notes:
                 kept.append((note.sentence, note.warning))
         for (topic, warning), total in seen.items():
             if topic and total > PER_TOPIC:
-                kept.append((f"{count(total - PER_TOPIC, 'more column')} {topic}.", warning))
+                kept.append((f"{plural(total - PER_TOPIC, 'more column')} {topic}.", warning))
         return tuple(text for text, _ in kept), tuple(text for text, warning in kept if warning)
 
 
-def count(number: int, noun: str) -> str:
+def plural(number: int, noun: str) -> str:
+    """As in "1 row" and "1,200 rows"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def show(text: str) -> str:
+def quote(text: str) -> str:
     """A cell in quotes, short and on one line."""
     short = " ".join(text[:40].split())
     return f'"{short}…"' if len(text) > 40 else f'"{short}"'

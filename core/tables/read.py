@@ -16,17 +16,17 @@ from . import encodings, formats, text
 from .body import find_body
 from .columns import read_column
 from .decimal_mark import Evidence, choose_marks, evidence
-from .grid import Grid, Mapper
-from .head import Head, head_of
+from .grid import Grid, MapFunction
 from .header import has_header
 from .like import matching_columns
 from .limits import MAX_BYTES, check_bytes, check_shape
 from .names import header_cells, unique_names
-from .notes import Notes, count
+from .notes import Notes, plural
 from .separator import choose_separator, declared_delimiter, delimiter_for
 from .split import split
 from .start import find_start
 from .table import SEPARATORS, Dialect, Table
+from .top_rows import TopRows, top_rows
 from .workbook import Workbook
 
 THREADS = 2
@@ -63,7 +63,7 @@ def read_table(
 
 
 def _read(
-    content: bytes, workbook: Workbook | None, given: Dialect, like: Table | None, each: Mapper
+    content: bytes, workbook: Workbook | None, given: Dialect, like: Table | None, map_all: MapFunction
 ) -> Table:
     notes = Notes()
     encoding, encoding_is_guess = given.encoding, False
@@ -73,13 +73,13 @@ def _read(
         formats.refuse_other_binary(content)
         if encoding is None:
             encoding, encoding_is_guess = _encoding(content, like, notes)
-        grid, dialect = _text_grid(content, encoding, given, each, notes)
-    head = _head(grid, dialect.skip_rows)
+        grid, dialect = _text_grid(content, encoding, given, map_all, notes)
+    top = _top_rows(grid, dialect.skip_rows)
     if given.header is None:
-        dialect = replace(dialect, header=has_header(head, like, notes))
-    columns = _named_columns(grid, head, dialect, each, notes)
+        dialect = replace(dialect, header=has_header(top, like, notes))
+    columns = _named_columns(grid, top, dialect, map_all, notes)
     del grid
-    frame, decimal = _frame(columns, dialect, like, each, notes)
+    frame, decimal = _frame(columns, dialect, like, map_all, notes)
     dialect, sheets = replace(dialect, decimal=decimal), workbook.sheets if workbook else ()
     return Table(frame, *notes.sentences(), dialect, sheets, encoding_is_guess, tuple(columns.values()))
 
@@ -91,7 +91,7 @@ def _encoding(content: bytes, like: Table | None, notes: Notes) -> tuple[str, bo
     if like and encoding == like.dialect.encoding:
         is_guess = like.encoding_is_guess
     if is_guess:
-        notes.tell(f"The encoding is guessed to be {encoding}. If letters look wrong, choose another.")
+        notes.add(f"The encoding is guessed to be {encoding}. If letters look wrong, choose another.")
     return encoding, is_guess
 
 
@@ -124,13 +124,13 @@ def _content(data: bytes | str | Path) -> bytes:
     return data
 
 
-def _head(grid: Grid, skip_rows: int | None) -> Head:
-    head = head_of(grid)
-    if not head.rows and skip_rows:
-        raise ReadError(f"Nothing is left after skipping {count(skip_rows, 'row')}. Lower the rows to skip.")
-    if not head.rows:
+def _top_rows(grid: Grid, skip_rows: int | None) -> TopRows:
+    top = top_rows(grid)
+    if not top.rows and skip_rows:
+        raise ReadError(f"Nothing is left after skipping {plural(skip_rows, 'row')}. Lower the rows to skip.")
+    if not top.rows:
         raise ReadError("The file is empty: it has no values. Choose the file that holds the table.")
-    return head
+    return top
 
 
 def _workbook_grid(
@@ -139,14 +139,13 @@ def _workbook_grid(
     sheet = workbook.read(given, like.dialect if like else None, notes)
     skip_rows = given.skip_rows
     if skip_rows is None:
-        skip_rows = find_start(_head(sheet.outline, 0), None, given.header, notes)
-    return sheet.grid.below(skip_rows), Dialect(
-        None, sheet.decimal, given.header, skip_rows, None, sheet.name
-    )
+        skip_rows = find_start(_top_rows(sheet.outline, 0), None, given.header, notes)
+    dialect = Dialect(None, sheet.decimal, given.header, skip_rows, None, sheet.name)
+    return sheet.grid.below(skip_rows), dialect
 
 
 def _text_grid(
-    content: bytes, encoding: str, given: Dialect, each: Mapper, notes: Notes
+    content: bytes, encoding: str, given: Dialect, map_all: MapFunction, notes: Notes
 ) -> tuple[Grid, Dialect]:
     lines = text.to_lines(content, encoding)
     declared, declaration_lines = declared_delimiter(lines)
@@ -157,32 +156,31 @@ def _text_grid(
     separator = given.separator
     if separator is None and declared:
         separator = next((name for name, delimiter in SEPARATORS.items() if delimiter == declared), None)
-        notes.tell(f"The separator is: {separator or declared}, as the file's sep= line says.")
+        notes.add(f"The separator is: {separator or declared}, as the file's sep= line says.")
     elif separator is None:
         separator = choose_separator(sample, notes)
-        notes.tell("Each line is one value." if separator == "none" else f"The separator is: {separator}.")
+        notes.add("Each line is one value." if separator == "none" else f"The separator is: {separator}.")
 
     def cut(part: bytes, first_line: int = 0) -> Grid:
-        return split(
-            part, delimiter_for(separator, text.sample(part)) if separator else declared, first_line, each
-        )
+        delimiter = delimiter_for(separator, text.sample(part)) if separator else declared
+        return split(part, delimiter, first_line, map_all)
 
-    if given.skip_rows is None and (head := head_of(cut(sample))).rows:
-        skip_rows += find_start(head, separator, given.header, notes)
+    if given.skip_rows is None and (top := top_rows(cut(sample))).rows:
+        skip_rows += find_start(top, separator, given.header, notes)
         rest = text.after(lines, skip_rows)
     grid = cut(rest, min(skip_rows, len(lines)))
     return grid, Dialect(separator, given.decimal, given.header, skip_rows, encoding, None)
 
 
 def _named_columns(
-    grid: Grid, head: Head, dialect: Dialect, each: Mapper, notes: Notes
+    grid: Grid, top: TopRows, dialect: Dialect, map_all: MapFunction, notes: Notes
 ) -> dict[str, pa.StringArray]:
     """The cells of each column that has a name or a value."""
-    names = header_cells(head, notes) if dialect.header else None
-    body = find_body(grid, head, names, dialect.separator, notes)
-    cells = grid.columns(np.arange(body.width), body.rows, each)
-    if body.garbled.any():
-        cells = [pc.if_else(body.garbled, None, column) for column in cells]
+    names = header_cells(top, notes) if dialect.header else None
+    body = find_body(grid, top, names, dialect.separator, notes)
+    cells = grid.columns(np.arange(body.width), body.rows, map_all)
+    if body.misaligned.any():
+        cells = [pc.if_else(body.misaligned, None, column) for column in cells]
     padded = (names or []) + [""] * body.width
     kept = {
         index: padded[index]
@@ -191,27 +189,31 @@ def _named_columns(
     }
     check_shape(len(body.rows), len(kept))
     if len(kept) < body.width:
-        notes.tell(f"Skipped {count(body.width - len(kept), 'empty column')}.")
+        notes.add(f"Skipped {plural(body.width - len(kept), 'empty column')}.")
     return dict(
         zip(unique_names(kept, bool(dialect.header), notes), (cells[index] for index in kept), strict=True)
     )
 
 
 def _frame(
-    columns: dict[str, pa.StringArray], dialect: Dialect, like: Table | None, each: Mapper, notes: Notes
+    columns: dict[str, pa.StringArray],
+    dialect: Dialect,
+    like: Table | None,
+    map_all: MapFunction,
+    notes: Notes,
 ) -> tuple[pd.DataFrame, str | None]:
     """The values, and their decimal mark if all columns share one."""
     known = matching_columns(like, columns, bool(dialect.header)) if like else {}
     if dialect.decimal:
         marks = dict.fromkeys(columns, dialect.decimal)
     else:
-        found = dict(zip(columns, each(evidence, columns.values()), strict=True))
+        found = dict(zip(columns, map_all(evidence, columns.values()), strict=True))
         found |= {name: Evidence() for name, values in known.items() if values.dtype == "str"}
         marks = choose_marks(found, dialect.separator, like.dialect if like else None, notes)
         if set(marks.values()) == {","}:
-            notes.tell("The decimal mark is the comma.")
+            notes.add("The decimal mark is the comma.")
     own_notes = {name: Notes() for name in columns}
-    results = each(
+    results = map_all(
         lambda name: read_column(name, columns[name], marks[name], known.get(name), own_notes[name]), columns
     )
     values = {}

@@ -17,7 +17,7 @@ MEMORY = 2**30
 COVER_ROWS = 10
 
 
-def spell(value: Any) -> str:
+def as_text(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, CellError):
@@ -53,7 +53,7 @@ def read_sheet(
         return {"fault": "too large"}
     rows = best.to_python(preserve_errors=True)
     values = [value for row in rows for value in row]
-    words = [value if type(value) is str else spell(value) for value in values if type(value) is not float]
+    words = [value if type(value) is str else as_text(value) for value in values if type(value) is not float]
     if sum(map(len, words)) > max_text:
         return {"fault": "too large"}
     numbers = [value for value in values if type(value) is float]

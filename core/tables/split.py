@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from .grid import Grid, Indices, Mapper, Mask, tidy
+from .grid import Grid, Indices, MapFunction, Mask, trim
 
 Bytes = NDArray[np.uint8]
 NEWLINE, SPACE, TAB, QUOTE = b'\n \t"'
@@ -21,10 +21,13 @@ STAND_IN = "\x1f"  # for a delimiter of several bytes
 BLOCK_BYTES = 2**19
 
 
-def split(lines: bytes, delimiter: str, first_line: int = 0, each: Mapper = map) -> Grid:
-    """`lines` ends with a line feed and has no NULs. `delimiter` is one character, "" or WIDE_GAPS."""
+def split(lines: bytes, delimiter: str, first_line: int = 0, map_all: MapFunction = map) -> Grid:
+    """The cells of `lines`, which ends with a line feed and has no NULs.
+
+    `delimiter` is one character, "" or WIDE_GAPS.
+    """
     if not delimiter.isascii():
-        grid = split(lines.replace(delimiter.encode(), STAND_IN.encode()), STAND_IN, first_line, each)
+        grid = split(lines.replace(delimiter.encode(), STAND_IN.encode()), STAND_IN, first_line, map_all)
         return replace(grid, cells=pc.replace_substring(grid.cells, STAND_IN, delimiter))
     lines = _with_double_quotes(_without_stray_ends(lines, delimiter), delimiter)
     data = np.frombuffer(lines, np.uint8)
@@ -34,7 +37,7 @@ def split(lines: bytes, delimiter: str, first_line: int = 0, each: Mapper = map)
         within = quotes[slice(*np.searchsorted(quotes, span))] - span[0]
         return _split_block(data[slice(*span)].copy(), within, delimiter)
 
-    cells, widths, heights, quoted = zip(*each(split_block, _blocks(lines, quotes)), strict=True)
+    cells, widths, heights, quoted = zip(*map_all(split_block, _blocks(lines, quotes)), strict=True)
     starts = np.cumsum(np.concatenate([[0], *widths]))
     above = np.cumsum(np.concatenate([[first_line], *heights]))[:-1]
     return Grid(pa.concat_arrays(cells), starts, above, np.concatenate(quoted))
@@ -78,11 +81,11 @@ def _split_block(
     if len(escaped):
         cells = pc.replace_substring(cells, "\0", "")
     widths, heights = (np.diff(np.flatnonzero(mask), prepend=-1) for mask in (ends_line, ends_row))
-    return tidy(cells, ascii_only=bool(data.max() < 128)), widths, heights, quoted
+    return trim(cells, ascii_only=bool(data.max() < 128)), widths, heights, quoted
 
 
 def _without_stray_ends(lines: bytes, delimiter: str) -> bytes:
-    """A spreadsheet that expected commas pads the lines of a semicolon file with them, and the reverse."""
+    """Without the commas that a spreadsheet pads a semicolon file's lines with, or the reverse."""
     stray = {";": ",", ",": ";"}.get(delimiter)
     start = lines[:4096]
     if not stray or not any(f"{before}{stray}\n".encode() in start for before in ",;"):
@@ -91,7 +94,7 @@ def _without_stray_ends(lines: bytes, delimiter: str) -> bytes:
 
 
 def _with_double_quotes(lines: bytes, delimiter: str) -> bytes:
-    """Weka, MATLAB and Python put single quotes around cells."""
+    """With double quotes around the cells that Weka, MATLAB or Python put in single quotes."""
     openings = [b"%c%b'" % (edge, pad) for edge in _edges(delimiter) for pad in (b"", b" ")]
     if b"'" not in lines or not (lines.startswith(b"'") or any(opening in lines for opening in openings)):
         return lines

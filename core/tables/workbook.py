@@ -17,9 +17,9 @@ import pyarrow.compute as pc
 from ..errors import ReadError
 from . import formats, numerals
 from .decimal_mark import choose_marks, evidence
-from .grid import Grid, Indices, Mask, characters, matches, offsets, tidy
+from .grid import Grid, Indices, Mask, joined_bytes, matches, offsets, trim
 from .limits import MAX_BYTES, MAX_FEATURES, MAX_ROWS, check_bytes
-from .notes import Notes, count, show
+from .notes import Notes, plural, quote
 from .sheet_scan import SMALL_AREA, Cell, SheetScan, cell_name, scan_xls, scan_xlsx
 from .table import Dialect
 
@@ -66,7 +66,7 @@ class Workbook:
         reply = self._load(given.sheet)
         name = reply["sheet"]
         if len(self.sheets) > 1:
-            notes.tell(f"Read the sheet {show(name)}, one of {len(self.sheets):,}.")
+            notes.add(f"Read the sheet {quote(name)}, one of {len(self.sheets):,}.")
         texts, places, decimal = _cell_texts(reply, given.decimal, like, notes)
         if uncomputed := self.scans.get(name, SheetScan()).uncomputed:
             _clear_uncomputed(places, reply["corner"], uncomputed, notes)
@@ -79,7 +79,7 @@ class Workbook:
         if not ranges:
             grid = _grid(texts, places, top)
             return Sheet(grid, grid, name, decimal)
-        notes.tell(f"A merged cell's value holds for its whole range ({count(len(ranges), 'range')}).")
+        notes.add(f"A merged cell's value holds for its whole range ({plural(len(ranges), 'range')}).")
         outline, places = _unmerged(places, np.diff(offsets(texts)) > 0, ranges)
         return Sheet(_grid(texts, places, top), _grid(texts, outline, top), name, decimal)
 
@@ -95,8 +95,10 @@ class Workbook:
             case None:
                 return reply
             case "no such sheet":
-                sheets = ", ".join(map(show, self.sheets[:20]))
-                raise ReadError(f"The workbook has no sheet named {show(str(wanted))}. Choose from {sheets}.")
+                sheets = ", ".join(map(quote, self.sheets[:20]))
+                raise ReadError(
+                    f"The workbook has no sheet named {quote(str(wanted))}. Choose from {sheets}."
+                )
             case "far cell":
                 raise self._far_cell(reply["sheet"])
             case "empty" if uncomputed := self.scans.get(reply["sheet"], SheetScan()).uncomputed:
@@ -107,8 +109,8 @@ class Workbook:
     def _far_cell(self, name: str) -> ReadError:
         scan = self.scans[name]
         return ReadError(
-            f"The sheet {show(name)} reaches to cell {cell_name(scan.height - 1, scan.width - 1)}, but has "
-            f"only {count(scan.values, 'value')}. Delete the stray cells far from the table, or copy the "
+            f"The sheet {quote(name)} reaches to cell {cell_name(scan.height - 1, scan.width - 1)}, but has "
+            f"only {plural(scan.values, 'value')}. Delete the stray cells far from the table, or copy the "
             f"table to a new workbook. {LIMITS}"
         )
 
@@ -149,7 +151,7 @@ def _cell_texts(
 ) -> tuple[pa.StringArray, Indices, str]:
     """Texts, the first of them empty; each cell's place among them, by row and column; the decimal mark."""
     words = pa.array(reply["words"], pa.string())
-    words = tidy(words, ascii_only=characters(words).isascii())
+    words = trim(words, ascii_only=joined_bytes(words).isascii())
     if decimal is None:
         found = evidence(words.filter(matches(words, numerals.ANY_NUMBER)))
         decimal = choose_marks({"": found}, None, like, notes)[""]
@@ -178,7 +180,7 @@ def _clear_uncomputed(places: Indices, corner: Cell, uncomputed: list[Cell], not
 
 def _no_stored_values(cells: list[Cell]) -> str:
     return (
-        f"The workbook has no stored values for {count(len(cells), 'formula')}, first in cell "
+        f"The workbook has no stored values for {plural(len(cells), 'formula')}, first in cell "
         f"{cell_name(*cells[0])}, so those cells are missing. Open it in a spreadsheet and save it again."
     )
 

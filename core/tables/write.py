@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .grid import characters, matches
+from .grid import joined_bytes, matches
 from .numerals import ANY_NUMBER
 
 # Text that starts like a formula gets an apostrophe. So does text that looks as if it had got one.
@@ -28,7 +28,9 @@ def to_csv(frame: pd.DataFrame) -> bytes:
 
 def unguard(cells: pa.StringArray) -> pa.StringArray:
     """The cells without the apostrophe that keeps a spreadsheet from running them as formulas."""
-    return pc.replace_substring_regex(cells, f"^'({GUARDED})", r"\1") if b"'" in characters(cells) else cells
+    return (
+        pc.replace_substring_regex(cells, f"^'({GUARDED})", r"\1") if b"'" in joined_bytes(cells) else cells
+    )
 
 
 def _cells(column: pd.Series) -> pa.Array:

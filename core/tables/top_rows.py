@@ -14,7 +14,7 @@ from .grid import Grid, matches, offsets
 from .numerals import ANY_NUMBER, narrow_digits
 from .text import MAX_COMMENTS, SAMPLE_LINES
 
-HEAD_CELLS = 20_000
+MAX_TOP_CELLS = 20_000
 COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]|[0-9A-Fa-f]{6}$)|%(?!\w)|//|```")
 WHOLE = re.compile(r"-?\d{1,9}")
 EMPTY, GAP, NUMBER, WORD = " ?1a"
@@ -40,7 +40,7 @@ class Row:
         return not self.quoted[0] and bool(COMMENT.match(self.cells[0]))
 
     @property
-    def terse(self) -> bool:
+    def is_brief(self) -> bool:
         """Whether the cells are short enough to be names, and not a sentence."""
         return all(len(cell.lstrip("#% ").split()) <= 3 and not cell.endswith(",") for cell in self.cells)
 
@@ -52,37 +52,39 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Head:
+class TopRows:
     """The first rows that are not blank."""
 
     rows: list[Row]
 
     @cached_property
-    def plain(self) -> list[Row]:
+    def uncommented(self) -> list[Row]:
+        """The rows that are not comments, or all rows if every one looks like a comment."""
         return [row for row in self.rows if not row.commented] or self.rows
 
     @cached_property
     def width(self) -> int:
         """The usual number of cells in a row. Rows with numbers count for more than titles do."""
         votes: Counter[int] = Counter()
-        for row in self.plain:
+        for row in self.uncommented:
             votes[row.width] += 1 + min(row.kinds.count(NUMBER), 4)
         return max(votes, key=lambda width: (votes[width], width))
 
     @cached_property
     def typical(self) -> list[Row]:
         """Rows that are surely data: those of the usual width, without the first third."""
-        usual = [row for row in self.plain if row.width == self.width]
+        usual = [row for row in self.uncommented if row.width == self.width]
         return usual[(len(usual) + 2) // 3 :] or usual
 
     @cached_property
     def extent(self) -> int:
+        """The table's width without any empty columns on its right."""
         return max(len(row.cells) for row in self.typical)
 
     @cached_property
-    def margin(self) -> int:
+    def indent(self) -> int:
         """The number of empty columns to the left of the table."""
-        return min(len(row.kinds) - len(row.kinds.lstrip(EMPTY)) for row in self.plain)
+        return min(len(row.kinds) - len(row.kinds.lstrip(EMPTY)) for row in self.uncommented)
 
     @cached_property
     def numeric(self) -> list[int]:
@@ -92,26 +94,27 @@ class Head:
             index for index, kinds in enumerate(columns) if kinds.count(NUMBER) >= max(kinds.count(WORD), 1)
         ]
 
-    def names_numbers(self, row: Row) -> bool:
+    def has_words_above_numbers(self, row: Row) -> bool:
         """Whether `row` has words, and no number, above the columns of numbers."""
         kinds = row.kinds_in(self.numeric)
         return WORD in kinds and NUMBER not in kinds
 
 
-def head_of(grid: Grid) -> Head:
+def top_rows(grid: Grid) -> TopRows:
+    """The grid's first rows that are not blank, up to MAX_TOP_CELLS cells."""
     indices = np.flatnonzero(grid.extents)[: SAMPLE_LINES + MAX_COMMENTS]
     firsts = grid.cells.take(grid.starts[indices]).to_pylist()
     comments = next((at for at, cell in enumerate(firsts) if not COMMENT.match(cell)), 0)
     indices = indices[: comments + SAMPLE_LINES]
-    sizes = np.minimum(grid.extents[indices], HEAD_CELLS)
+    sizes = np.minimum(grid.extents[indices], MAX_TOP_CELLS)
     bounds = np.concatenate(([0], np.cumsum(sizes)))
-    bounds = bounds[: bounds.searchsorted(HEAD_CELLS) + 1]
+    bounds = bounds[: bounds.searchsorted(MAX_TOP_CELLS) + 1]
     indices, sizes = indices[: len(bounds) - 1], np.diff(bounds)
     places = np.repeat(grid.starts[indices] - bounds[:-1], sizes) + np.arange(bounds[-1])
     cells = grid.cells.take(places)
     texts, kinds, quoted = cells.to_pylist(), _kinds(cells), grid.quoted[places].tolist()
     parts = (slice(*span) for span in pairwise(bounds.tolist()))
-    return Head(
+    return TopRows(
         [
             Row(
                 index, int(grid.lines[index]), int(grid.widths[index]), texts[part], kinds[part], quoted[part]
