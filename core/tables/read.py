@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from numbers import Integral
 from pathlib import Path
 
@@ -53,35 +54,45 @@ def read_table(
     given = Dialect(separator, decimal, header, skip_rows, encoding, sheet)
     _check_options(given)
     content = _content(data)
+    notes = Notes()
+    encoding_is_guess = False
     workbook = Workbook(content) if formats.is_workbook(content) else None
+    if not workbook:
+        formats.refuse_other_binary(content)
+    if not workbook and encoding is None:
+        encoding, encoding_is_guess = _encoding(content, like, notes)
     try:
         with ThreadPoolExecutor(THREADS) as pool:
-            return _read(content, workbook, given, like, pool.map if len(content) > THREADED_BYTES else map)
+            map_all = pool.map if len(content) > THREADED_BYTES else map
+            columns, dialect = _cells(
+                workbook or content, replace(given, encoding=encoding), like, map_all, notes
+            )
+            frame, decimal = _frame(columns, dialect, like, map_all, notes)
     except ReadError as error:
         error.sheets = workbook.sheets if workbook else ()
         raise
+    # Keeping the cells would double a table's memory, so they are cut from the bytes again when wanted.
+    read_cells = partial(_cells_again, workbook or content, dialect)
+    dialect, sheets = replace(dialect, decimal=decimal), workbook.sheets if workbook else ()
+    return Table(frame, *notes.sentences(), dialect, sheets, encoding_is_guess, read_cells)
 
 
-def _read(
-    content: bytes, workbook: Workbook | None, given: Dialect, like: Table | None, map_all: MapFunction
-) -> Table:
-    notes = Notes()
-    encoding, encoding_is_guess = given.encoding, False
-    if workbook:
-        grid, dialect = _workbook_grid(workbook, given, like, notes)
+def _cells(
+    source: Workbook | bytes, given: Dialect, like: Table | None, map_all: MapFunction, notes: Notes
+) -> tuple[dict[str, pa.StringArray], Dialect]:
+    """Each column's cells as text, and the options that give them."""
+    if isinstance(source, Workbook):
+        grid, dialect = _workbook_grid(source, given, like, notes)
     else:
-        formats.refuse_other_binary(content)
-        if encoding is None:
-            encoding, encoding_is_guess = _encoding(content, like, notes)
-        grid, dialect = _text_grid(content, encoding, given, map_all, notes)
+        grid, dialect = _text_grid(source, given, map_all, notes)
     top = _top_rows(grid, dialect.skip_rows)
     if given.header is None:
         dialect = replace(dialect, header=has_header(top, like, notes))
-    columns = _named_columns(grid, top, dialect, map_all, notes)
-    del grid
-    frame, decimal = _frame(columns, dialect, like, map_all, notes)
-    dialect, sheets = replace(dialect, decimal=decimal), workbook.sheets if workbook else ()
-    return Table(frame, *notes.sentences(), dialect, sheets, encoding_is_guess, tuple(columns.values()))
+    return _named_columns(grid, top, dialect, map_all, notes), dialect
+
+
+def _cells_again(source: Workbook | bytes, dialect: Dialect) -> dict[str, pa.StringArray]:
+    return _cells(source, dialect, None, map, Notes())[0]
 
 
 def _encoding(content: bytes, like: Table | None, notes: Notes) -> tuple[str, bool]:
@@ -144,10 +155,8 @@ def _workbook_grid(
     return sheet.grid.below(skip_rows), dialect
 
 
-def _text_grid(
-    content: bytes, encoding: str, given: Dialect, map_all: MapFunction, notes: Notes
-) -> tuple[Grid, Dialect]:
-    lines = text.to_lines(content, encoding)
+def _text_grid(content: bytes, given: Dialect, map_all: MapFunction, notes: Notes) -> tuple[Grid, Dialect]:
+    lines = text.to_lines(content, given.encoding or "utf-8")
     declared, declaration_lines = declared_delimiter(lines)
     skip_rows = max(given.skip_rows or 0, declaration_lines)
     rest = text.after(lines, skip_rows) or b"\n"
@@ -169,7 +178,7 @@ def _text_grid(
         skip_rows += find_start(top, separator, given.header, notes)
         rest = text.after(lines, skip_rows)
     grid = cut(rest, min(skip_rows, len(lines)))
-    return grid, Dialect(separator, given.decimal, given.header, skip_rows, encoding, None)
+    return grid, replace(given, separator=separator, skip_rows=skip_rows, sheet=None)
 
 
 def _named_columns(

@@ -1,5 +1,6 @@
 """What reading gives back, and the choices that a caller may fix."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -38,10 +39,12 @@ class Table:
     dialect: Dialect
     sheets: tuple[str, ...] = ()
     encoding_is_guess: bool = False
-    _cells: tuple[pa.StringArray, ...] = field(default=(), repr=False)
+    _read_cells: Callable[[], dict[str, pa.StringArray]] = field(default=dict, repr=False, compare=False)
 
     @cached_property
     def cells(self) -> pd.DataFrame:
         """The rows and columns of `frame`, with each cell as the text that was typed, and "" where empty."""
-        columns = (pd.Series(unguard(cells.fill_null("")), dtype="str") for cells in self._cells)
-        return pd.DataFrame(dict(zip(self.frame, columns, strict=True)), copy=False)
+        columns = {name: unguard(cells.fill_null("")) for name, cells in self._read_cells().items()}
+        return pd.DataFrame(
+            {name: pd.Series(cells, dtype="str") for name, cells in columns.items()}, copy=False
+        )
