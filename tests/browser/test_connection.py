@@ -75,10 +75,11 @@ def test_arrow_keys_over_a_slow_link_cost_little_and_keep_the_session(visit, pro
     tab.go("knn?tab=numbers")
     assert max(len(chart_bytes(message)) for message in messages) > 50_000
     assert not any(message.metadata.cacheable for message in messages)
+    tab.slider("k").focus()
     messages.clear()
     proxy.lag = 0.1
     for key in (["ArrowRight"] * 3 + ["ArrowLeft"] * 3) * 3 + ["ArrowRight"] * 2:
-        tab.slider("k").press(key)
+        tab.page.keyboard.press(key)
         tab.page.wait_for_timeout(250)
     check_knn(tab.settle(), 7)
     assert tab.query["k"] == "7"
@@ -144,12 +145,16 @@ def test_a_restarted_server_does_not_repeat_the_last_gesture(visit, proxy):
     tab = visit("svm?data=six_points&edit=1", base=proxy.url)
     tab.page.mouse.click(*tab.pixels(2, 4))
     assert tab.settle().headlines["Support vectors"][1] == "of 7 rows"
+    blank = tab.click("Undo").page.get_by_role("button", name="Blank sheet")
     with serving.serve(serving.streamlit()) as restarted:
         proxy.cut()
-        expect(tab.page.get_by_role("button", name="Undo")).to_be_disabled()
+        expect(blank).to_be_disabled()
         proxy.target, proxy.online = urlsplit(restarted.url).port, True
-        expect(tab.page.get_by_role("button", name="Blank sheet")).to_be_enabled()
-        assert tab.settle().flip("present").headlines["Support vectors"][1] == "of 7 rows"
+        expect(blank).to_be_enabled()
+        # The new session sees the old gesture from its second run on.
+        for _ in range(3):
+            tab.settle().flip("present")
+        assert tab.headlines["Support vectors"][1] == "of 6 rows"
 
 
 def test_charts_styles_and_back_work_on_streamlits_unedited_page(visit, proxy):
