@@ -33,6 +33,14 @@ class Dataset:
 
 DATASETS = {
     "moons": Dataset("Moons", "Two interlocking arcs.", generator=generators.moons, noise=0.3, seed=19),
+    "mixture": Dataset(
+        "Gaussian mixture",
+        "Two overlapping classes of ten clouds each, by the recipe in The Elements of Statistical Learning.",
+        generator=generators.mixture,
+        size=286,  # leaves the book's 200 training rows
+        noise=0.45,  # the book's is √(1/5) = 0.447
+        seed=17,
+    ),
     "circles": Dataset("Circles", "One ring inside another.", generator=generators.circles),
     "xor": Dataset("XOR", "Opposite quadrants share a class.", generator=generators.xor),
     "spirals": Dataset("Spirals", "Two arms wound together.", generator=generators.spirals, noise=0.15),
@@ -42,8 +50,7 @@ DATASETS = {
     ),
     "separable": Dataset(
         "Separable points",
-        "Generated points with a gap between the classes. These are not the course's 31 points: "
-        "upload its Data.csv for those.",
+        "Two classes either side of an empty band.",
         split="none",
         generator=generators.separable,
         size=31,
@@ -63,8 +70,7 @@ DATASETS = {
     ),
     "titanic": Dataset(
         "Titanic",
-        "1,309 passengers (Harrell and Cason, Vanderbilt Biostatistics). This split is not the course's: "
-        "upload its four files for those numbers.",
+        "1,309 passengers (Harrell and Cason, Vanderbilt Biostatistics).",
         scaling="minmax",
     ),
     "penguins": Dataset(
@@ -74,10 +80,12 @@ DATASETS = {
         scaling="standard",
     ),
     "iris": Dataset("Iris", "150 flowers of three species (Fisher)."),
-    "stripes": Dataset("Stripes (A2, set 1)", "14 points from UCLA ECE M146.", split="none"),
-    "cross": Dataset("Cross (A2, set 2)", "14 points from UCLA ECE M146.", split="none"),
+    "stripes": Dataset("Stripes (A2, set 1)", "14 points in diagonal stripes.", split="none"),
+    "cross": Dataset("Cross (A2, set 2)", "14 points on two lines that cross.", split="none"),
     "six_in_line": Dataset("Six in a line (A3)", "x = 1 to 6, in three classes.", split="none"),
-    "six_points": Dataset("Six points (A4)", "Six points from UCLA ECE M146.", split="none"),
+    "six_points": Dataset(
+        "Six points (A4)", "Six points on a parabola, which a line can separate.", split="none"
+    ),
 }
 
 
