@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .columns import MAX_CLASSES, SET_COLUMN, TASKS
+
 from .errors import InputError
 from .inputs import Bools, Floats, Labels, as_matrix, as_vector
 from .plane import DRAWABLE, Window, places, rounded
-from .prepare import Prepared, prepare
+from .prepare import MAX_CLASSES, SET_COLUMN, TASKS, Prepared, prepare
 
 MAX_LINK_ROWS = 500
 MAX_LINK_LENGTH = 6000

@@ -1,0 +1,62 @@
+"""Tell a column that names or numbers the rows from one that measures something."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from ..inputs import Floats
+from ..tables import ROW_NAMES
+from .names import is_unnamed, words
+from .relations import is_unrelated
+
+MANY_ROWS = 20
+_VARIABLE = re.compile(r"(?i)[a-hj-mo-z]_?\d*|(time|age|year|month|week|day|hour|minute|second)s?")
+
+
+def is_identifier(name: str, frame: pd.DataFrame, sample: pd.DataFrame, distinct: int) -> bool:
+    """Whether the column `name`, which has `distinct` different values, only says which row is which."""
+    parts, known = words(name), frame[name].count()
+    if name == ROW_NAMES or parts[-1:] == ["id"] or parts in (["#"], ["no"], ["nr"]):
+        return distinct > 2 or distinct == known
+    if distinct < max(3, 0.85 * known):
+        return False
+    if not pd.api.types.is_numeric_dtype(frame[name]):
+        return bool(distinct == known > 3)
+    if (sample[name].dropna() % 1 != 0).any() or _VARIABLE.fullmatch(name):
+        return False
+    values = frame[name].dropna().to_numpy(float)
+    if values.min() >= 1500 and values.max() <= 2100:  # years
+        return False
+    if {"id", "index", "no", "nr", "key", "code"} & {*parts[:1], *parts[-1:]} and distinct >= 0.9 * known:
+        return True
+    first, last = name == frame.columns[0], name == frame.columns[-1]
+    if distinct == known and (_counts_rows(values, first) or (not last and _never_repeats(values))):
+        return True
+    return not last and _are_long_codes(values, first and is_unnamed(name)) and is_unrelated(name, sample)
+
+
+def _counts_rows(values: Floats, first: bool) -> bool:
+    """1, 2, 3 and so on. In the first column a short run is enough, and some rows may have been deleted."""
+    steps = np.diff(values)
+    if len(values) > MANY_ROWS and (steps == 1).all():
+        return True
+    starts_as_a_count = values[0] in (0, 1) or values[0] > 100 or len(values) > MANY_ROWS
+    return bool(first and starts_as_a_count and (steps > 0).all() and np.median(steps) == 1)
+
+
+def _never_repeats(values: Floats) -> bool:
+    """Whether measurements that lay this close together would have repeated several times by chance."""
+    low, high = np.quantile(values, [0.25, 0.75])
+    step = np.gcd.reduce(np.diff(values.clip(-(2**53), 2**53)).astype(np.int64))
+    expected_repeats = len(values) ** 2 / (4 * (high - low))
+    return bool(step == 1 and expected_repeats > 10)
+
+
+def _are_long_codes(values: Floats, first_unnamed: bool) -> bool:
+    """Numbers of many digits, not rounded. Where a name might say otherwise, all are of one length."""
+    if len(values) < 5 or values.min() < 0 or np.mean(values % 10 == 0) > 0.5:
+        return False
+    if first_unnamed:
+        return bool(np.median(values) >= 10_000)
+    return bool(values.min() >= 100_000 and len(f"{values.min():.0f}") == len(f"{values.max():.0f}"))
