@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-
 from .errors import InputError
 from .inputs import Bools, Floats, Labels, as_matrix, as_vector
 from .plane import DRAWABLE, Window, places, rounded

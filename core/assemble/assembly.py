@@ -1,108 +1,119 @@
-"""Work out what several files dropped in together are: training and test rows, features and labels."""
+"""Put paired files together as a training table and a test table."""
 
-import re
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import pandas as pd
 
-from .columns import describe, guess_target
-from .encoding import listed
-from .errors import InputError
-from .tables import ROW_NAMES
-
-_TEST = re.compile(r"(?<![a-z])(test|tst|val)|Test|TEST")
-_TRAIN = re.compile(r"train", re.IGNORECASE)
-_LABELS = re.compile(r"(?<![A-Za-z])[yY](?![a-z])|[a-z]Y(?![a-z])|^[yY]t|(?i:label|target)")
+from ..errors import InputError
+from ..prepare.names import is_unnamed, listed
+from ..tables import Table
+from .file import File
+from .likeness import aligned, lacking, lacking_target
+from .pairing import Pairing, best_pairing, shared_identifier
 
 
-@dataclass(frozen=True)
+class IncompleteError(InputError):
+    """The files cannot be used until another one comes. The message says which."""
+
+
+@dataclass(frozen=True, repr=False)
 class Assembly:
-    """`target` is known only where the files show it. `roles` is by file name."""
+    """`target` is known only where the files show it. `roles` and `tables` are by file name."""
 
     frame: pd.DataFrame
     test: pd.DataFrame | None
     target: str | None
     roles: dict[str, str]
-    unlabelled: str | None = None  # the name of a test file that lacks the target
+    unlabelled: str | None = None  # the name of the file of rows to predict
+    to_predict: pd.DataFrame | None = None  # those rows, under the training table's column names
+    tables: dict[str, Table] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return f"Assembly(target={self.target!r}, roles={self.roles!r})"
 
 
-def assemble(files: Mapping[str, pd.DataFrame]) -> Assembly:
-    """One table; a training and a test table; features and labels; or features and labels for both sets."""
-    frames = dict(files)
-    if len(frames) == 1:
-        ((name, frame),) = frames.items()
-        return Assembly(frame, None, None, {name: "the table"})
-    narrow = [name for name, frame in frames.items() if len(_values(frame).columns) == 1]
-    labels = narrow if len(narrow) < len(frames) - 1 or len(frames) == 2 > len(narrow) else []
-    if 2 * len(labels) != len(frames):
-        labels = [name for name in narrow if _LABELS.search(name)]
-    tables = [name for name in frames if name not in labels]
-    if (len(tables), len(labels)) not in ((2, 0), (1, 1), (2, 2)):
-        raise InputError(
-            f"These {len(frames)} files do not make one data set: {listed(list(frames))}. Give one table, "
-            "a training and a test table, or a file of features and a one-column file of labels for each set."
+def assemble(frames: Mapping[str, pd.DataFrame]) -> Assembly:
+    """One data set from a table, perhaps a test table, and perhaps a file of labels for each."""
+    files = [File(name, frames[name]) for name in sorted(frames)]
+    pairing = best_pairing(files)
+    if pairing is None:
+        raise IncompleteError(
+            f"There is only one column in {listed(sorted(frames))}, and a model needs features and a target. "
+            "Add the file with the other columns, or check the separator."
+            if files
+            else "There are no files. Add a table."
         )
-    tables, labels = _training_first(tables), _training_first(labels)
-    roles = {}
-    sets = []
-    for index, (kind, name) in enumerate(zip(("training", "test"), tables, strict=False)):
-        roles[name] = f"{kind} {'features' if labels else 'rows'}"
-        if labels:
-            roles[labels[index]] = f"{kind} labels"
-        sets.append(frames[name])
-    if len(sets) == 2 and len(sets[0].columns) != len(sets[1].columns) and "Column 1" in sets[0]:
-        raise InputError(
-            f"Files without a header are matched column by column, but “{tables[0]}” has "
-            f"{len(sets[0].columns)} columns and “{tables[1]}” has {len(sets[1].columns)}."
-        )
-    if len(sets) == 2 and not labels:
-        lacking = [name for name in sets[0].columns if name not in sets[1].columns]
-        if len(lacking) == 1 and lacking[0] == guess_target(describe(sets[0])):
-            return Assembly(sets[0], None, lacking[0], roles | {tables[1]: "rows to predict"}, tables[1])
-    target = None
-    if labels:
-        target = str(_values(frames[labels[0]]).columns[0])
-        target = "label" if target.startswith("Column ") else target
-        while target in sets[0]:
+    spare = {file.name: _spare_role(file, pairing) for file in files if file not in pairing.files}
+    training, labels, test, test_labels = vars(pairing).values()
+    frame, target = training.frame, None
+    other = None if test is None else aligned(training, test)
+    roles = {training.name: "the table" if len(files) == 1 else "training rows"}
+    if labels is not None:
+        target = "label" if is_unnamed(labels.label_column) else labels.label_column
+        while target in frame:
             target += "_"
-        sets = [_join(x, frames[x], y, frames[y], target) for x, y in zip(tables, labels, strict=True)]
-    return Assembly(sets[0], sets[1] if len(sets) == 2 else None, target, roles)
+        frame = frame.assign(**{target: _labels_in_order(training, labels)})
+        roles = {training.name: "training features", labels.name: "training labels"}
+    if test is None or other is None:
+        return Assembly(frame, None, target, roles | spare)
+    if test_labels is not None:
+        target = target or lacking(training, other)[0]
+        other = other.assign(**{target: _labels_in_order(test, test_labels)})
+        return Assembly(
+            frame,
+            other,
+            target,
+            roles | {test.name: "test features", test_labels.name: "test labels"} | spare,
+        )
+    if target is None and (target := lacking_target(training, other)) is None:
+        return Assembly(frame, other, None, roles | {test.name: "test rows"} | spare)
+    if labels is not None and target in other and other[target].notna().any():
+        return Assembly(frame, other, target, roles | {test.name: "test rows"} | spare)
+    return Assembly(frame, None, target, roles | {test.name: "rows to predict"} | spare, test.name, other)
 
 
-def completes(name: str, present: Collection[str]) -> bool:
-    """Whether a file is, by their names, the test file for the one training file that is there."""
-    return (
-        len(present) == 1
-        and all(map(_TRAIN.search, present))
-        and bool(_TEST.search(name))
-        and not _TRAIN.search(name)
+def _labels_in_order(features: File, labels: File) -> pd.Series:
+    """One label for each row of features: by identifier where both files have one, else row by row."""
+    values = labels.frame[labels.label_column]
+    if identifier := shared_identifier(features, labels):
+        return features.frame[identifier].map(values.set_axis(labels.frame.iloc[:, 0]))
+    return values
+
+
+def _spare_role(file: File, pairing: Pairing) -> str:
+    """What to say of a file that has no part yet. One that can never have a part is refused."""
+    if file.named_as_submission and file.label_column:
+        return "a sample of answers, not used"
+    unlabelled = [
+        features
+        for features, labels in (
+            (pairing.training, pairing.training_labels),
+            (pairing.test, pairing.test_labels),
+        )
+        if features is not None and labels is None
+    ]
+    if file.label_column and (file.frame.shape[1] == 1 or file.named_as_labels) and len(pairing.files) < 4:
+        for features in unlabelled:
+            if abs(len(features) - len(file)) == 1 or (file.training_hint == features.training_hint != 0):
+                hint = " If just one has a header, set it under Reading options."
+                raise InputError(
+                    f"Each row of features needs one label, but “{features.name}” has {len(features):,} rows "
+                    f"and “{file.name}” has {len(file):,}.{hint if abs(len(features) - len(file)) == 1 else ''}"
+                )
+        return f"labels, waiting for a file with their {len(file):,} rows of features"
+    training = pairing.training
+    if pairing.test is not None and aligned(training, file) is not None:
+        raise InputError(
+            f"A data set has one training and one test table, but there are more: "
+            f"{listed([training.name, pairing.test.name, file.name])}. Remove one."
+        )
+    if training.headerless or file.headerless:
+        raise InputError(
+            f"Files without a header are matched column by column, but “{training.name}” has "
+            f"{training.frame.shape[1]} columns and “{file.name}” has {file.frame.shape[1]}. Give each alone."
+        )
+    raise InputError(
+        f"“{file.name}” does not belong with “{training.name}”: its columns are {listed(list(file.frame))}, "
+        f"not {listed(list(training.frame))}. Rename them, or give each file alone."
     )
-
-
-def _values(frame: pd.DataFrame) -> pd.DataFrame:
-    return frame.drop(columns=ROW_NAMES, errors="ignore")
-
-
-def _training_first(names: list[str]) -> list[str]:
-    if len(names) < 2:
-        return names
-    rank = {name: bool(_TEST.search(name)) - 2 * bool(_TRAIN.search(name)) for name in names}
-    if len(set(rank.values())) == 1:
-        raise InputError(
-            f"The names {listed(names)} do not say which file is for training and which for testing. "
-            "Put “train” or “test” in one name, or give one file alone."
-        )
-    return sorted(names, key=rank.__getitem__)
-
-
-def _join(x_name: str, x: pd.DataFrame, y_name: str, y: pd.DataFrame, target: str) -> pd.DataFrame:
-    if len(x) != len(y):
-        hint = " If just one of them has a header, set it under Reading options." * (
-            abs(len(x) - len(y)) == 1
-        )
-        raise InputError(
-            f"Each row of features needs one label, but “{x_name}” has {len(x):,} rows and "
-            f"“{y_name}” has {len(y):,}.{hint}"
-        )
-    return x.assign(**{target: _values(y).iloc[:, 0].to_numpy()})

@@ -1,6 +1,5 @@
 """Notice test rows that are copies of training rows, and so test only a model's memory."""
 
-import numpy as np
 import pandas as pd
 
 from ..inputs import Bools, Ints
@@ -11,7 +10,9 @@ from .suggestion import Suggestion
 LEAST_SHARE = 0.05
 
 
-def find(table: Suggestion, training: pd.DataFrame, testing: pd.DataFrame, has_test_file: bool) -> list[Finding]:
+def find(
+    table: Suggestion, training: pd.DataFrame, testing: pd.DataFrame, has_test_file: bool
+) -> list[Finding]:
     """A finding if many test rows are copies, unless rows of such few values would repeat anyway."""
     if testing.empty:
         return []
@@ -39,13 +40,17 @@ def groups(table: Suggestion, kept: pd.DataFrame) -> Ints:
     return pd.factorize(_hashes(_whole_rows(table, kept, kept.iloc[:0], False)))[0]
 
 
-def _whole_rows(table: Suggestion, training: pd.DataFrame, testing: pd.DataFrame, has_test_file: bool) -> pd.DataFrame:
+def _whole_rows(
+    table: Suggestion, training: pd.DataFrame, testing: pd.DataFrame, has_test_file: bool
+) -> pd.DataFrame:
     """Training and then test rows. Unused columns count too, as they can tell two rows apart."""
     unused = [name for name in table.frame.columns if name not in training and table.in_test(name)]
     unused = [n for n in unused if not (table.columns[n].is_identifier or table.columns[n].is_split_flag)]
     source = table.test if has_test_file and table.test is not None else table.frame
     if table.task == "classification" and has_test_file:  # whose labels are text by now
-        training = training.assign(**{table.target: training[table.target].astype("str").str.removesuffix(".0")})
+        training = training.assign(
+            **{table.target: training[table.target].astype("str").str.removesuffix(".0")}
+        )
     parts = [training.join(table.frame[unused]), testing.join(source[unused])]
     return pd.concat(parts, ignore_index=True)
 

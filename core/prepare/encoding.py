@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..inputs import Floats, Ints, Labels
+from ..inputs import Floats, Labels
 from ..tables import MAX_FEATURES, read_table, to_csv
 from .columns import are_whole
-from .names import counted, listed, require_columns
-from .spelling import GAP, TRUTH, distinct_texts, match, plain
+from .names import require_columns
+from .spelling import GAP, TRUTH, distinct_texts
 
 MAX_CELLS = 50_000_000
 
@@ -82,8 +82,7 @@ def as_numbers(values: pd.Series, what: str) -> Floats:
     if pd.api.types.is_numeric_dtype(values):
         numbers = values.to_numpy(float, na_value=np.nan)
     else:
-        codes, texts = distinct_texts(values)
-        numbers = _read_numbers(texts, codes, values, what)[codes]
+        numbers = _read_numbers(values, what)
     if np.isinf(numbers).any():
         raise _no_number(values, int(np.isinf(numbers).argmax()), what)
     return numbers
@@ -98,8 +97,18 @@ def as_classes(labels: pd.Series) -> Labels:
     return values.astype(np.int64) if are_whole(values) else values
 
 
-def _read_numbers(texts: list[str], codes: Ints, values: pd.Series, what: str) -> Floats:
-    raise NotImplementedError
+def _read_numbers(values: pd.Series, what: str) -> Floats:
+    codes, texts = distinct_texts(values)
+    cells = ["?" if text == GAP else str(TRUTH.get(text.strip().lower(), text)) for text in texts]
+    # The last cell, a plain number, keeps a column of nothing but gaps numeric.
+    table = read_table(
+        to_csv(pd.DataFrame({"cell": [*cells, "0"]})), separator="comma", header=True, skip_rows=0
+    )
+    numbers = table.frame["cell"]
+    if pd.api.types.is_numeric_dtype(numbers) and not (table.warnings and numbers.hasnans):
+        return np.asarray(numbers.to_numpy(float)[codes])
+    unread = pd.to_numeric(numbers[:-1], errors="coerce").isna() & (pd.Series(cells) != "?")
+    raise _no_number(values, int(unread.to_numpy()[codes].argmax()), what)
 
 
 def _no_number(values: pd.Series, place: int, what: str) -> InputError:

@@ -21,7 +21,11 @@ def check_target(values: pd.Series, task: str) -> None:
     column = describe_values(values)
     if column.distinct > 1 and not column.can_be_class:
         fault = "is continuous" if column.numeric else f"is past the limit of {MAX_CLASSES}"
-        advice = "Choose another target, or open the Regression page" if column.numeric else "Choose another target"
+        advice = (
+            "Choose another target, or open the Regression page"
+            if column.numeric
+            else "Choose another target"
+        )
         raise InputError(
             f"Classification needs a target of classes, but “{column.name}” {fault}: it has "
             f"{column.distinct:,} different values in {len(values):,} rows. {advice}."
@@ -43,7 +47,11 @@ def as_targets(train: pd.Series, test: pd.Series, task: str) -> tuple[Labels, La
             train, test = train.astype(float), numbers
     both = as_classes(pd.concat([train, test]) if len(test) else train)
     y_train, y_test = both[: len(train)], both[len(train) :]
-    if len(test) and not np.isin(pd.unique(y_test[:10_000]), y_train).any() and not np.isin(y_test, y_train).any():
+    if (
+        len(test)
+        and not np.isin(pd.unique(y_test[:10_000]), y_train).any()
+        and not np.isin(y_test, y_train).any()
+    ):
         raise InputError(
             f"In “{train.name}”, the test rows have {listed(categories_of(test))} and the training rows have "
             f"{listed(categories_of(train))}, so no prediction could be right. Use a random split, or give "

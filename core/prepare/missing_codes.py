@@ -21,7 +21,9 @@ SAMPLE_ROWS = 20_000
 def find(training: pd.DataFrame, testing: pd.DataFrame, already: Sequence[float]) -> list[Finding]:
     """A finding for each number that looks like a code. `already` are the codes that the user has named."""
     columns = _sorted_values(training, testing)
-    suspects = {end for values in columns.values() for end in values[[0, -1]] if _looks_like_code(end, values)}
+    suspects = {
+        end for values in columns.values() for end in values[[0, -1]] if _looks_like_code(end, values)
+    }
     findings = []
     for code in sorted(map(float, suspects - set(already))):
         names = [name for name, values in columns.items() if _stands_apart(code, values)]
@@ -56,7 +58,9 @@ def columns_with(codes: Sequence[float], table: Suggestion, used: list[str]) -> 
             coded.setdefault(name, []).append(code)
     # New rows may use a code in a column where the training rows never do.
     for name, values in columns.items():
-        coded.setdefault(name, []).extend(c for c in codes if c != 0 and _stands_apart(c, np.append(values, c)))
+        coded.setdefault(name, []).extend(
+            c for c in codes if c != 0 and _stands_apart(c, np.append(values, c))
+        )
     return coded
 
 

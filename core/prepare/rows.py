@@ -35,7 +35,9 @@ def random_rows(table: pd.DataFrame, share: float, seed: int, stratify_by: str |
     return splits.random_test_rows(len(table), share, seed, classes)
 
 
-def random_groups(table: pd.DataFrame, groups: Ints, share: float, seed: int, stratify_by: str | None) -> Bools:
+def random_groups(
+    table: pd.DataFrame, groups: Ints, share: float, seed: int, stratify_by: str | None
+) -> Bools:
     """As `random_rows`, but rows of the same group are chosen together."""
     _, first, group = np.unique(groups, return_index=True, return_inverse=True)
     return random_rows(table.iloc[first], share, seed, stratify_by)[group]

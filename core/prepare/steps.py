@@ -8,7 +8,8 @@ import pandas as pd
 from .. import transform
 from ..errors import InputError
 from ..inputs import Bools, Floats, Labels, as_count, check_choice
-from . import copies, encoding, labels, missing_codes as codes, rows, split_flags
+from . import copies, encoding, labels, rows, split_flags
+from . import missing_codes as codes
 from .columns import differs_only_by_rounding
 from .names import counted, require_columns
 from .other_files import respelled
@@ -116,7 +117,13 @@ def _without_rounding_noise(table: pd.DataFrame, features: list[str]) -> pd.Data
 
 
 def _held_out(
-    table: Suggestion, kept: pd.DataFrame, split: str, share: float, first: int | None, seed: int, together: bool
+    table: Suggestion,
+    kept: pd.DataFrame,
+    split: str,
+    share: float,
+    first: int | None,
+    seed: int,
+    together: bool,
 ) -> Bools:
     """Which of the kept rows are test rows."""
     if split == "none":

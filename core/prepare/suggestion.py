@@ -68,7 +68,9 @@ class Suggestion:
             spare = [c for c in others if c.numeric and c.distinct > 1 and not c.is_split_flag]
             spare = spare or [c for c in others if c.looks_like_class and not c.is_split_flag]
             reasons |= {c.name: None for c in [c for c in spare if not c.is_identifier] or spare[-1:]}
-        reasons |= {name: "not in the test file" for name in reasons if not (reasons[name] or self.in_test(name))}
+        reasons |= {
+            name: "not in the test file" for name in reasons if not (reasons[name] or self.in_test(name))
+        }
         return {name: reason for name, reason in reasons.items() if reason}
 
     @cached_property

@@ -42,11 +42,12 @@ def ranked(columns: dict[str, Column], sample: pd.DataFrame) -> tuple[list[Colum
         return (
             100 * (column is settled)
             + 3 * (column in named)
-            + 2 * (column in named and _has_role_name(column))
+            + 2 * (column in named and has_role_name(column))
             + 1 * (column in (usable[0], usable[-1]))
             + 1 * (column in last)
             + 0.6 * (column.distinct == 2)
-            - 1.2 * (column.looks_like_class and column.distinct > 2 and column in last and _ends_differ(usable))
+            - 1.2
+            * (column.looks_like_class and column.distinct > 2 and column in last and _ends_differ(usable))
             - 2 * (column.missing > 0.02 * column.known)
         )
 
@@ -61,13 +62,13 @@ def _ends_differ(usable: list[Column]) -> bool:
     return usable[0].distinct == 2 and not any(c.numeric for c in (usable[0], usable[-1]))
 
 
-def _has_role_name(column: Column) -> bool:
+def has_role_name(column: Column) -> bool:
     return "".join(words(column.name)) in ROLE_NAMES or "target" in words(column.name)
 
 
 def _named(usable: list[Column]) -> list[Column]:
     """The columns with a telling name."""
-    named = [c for c in usable if _has_role_name(c) or set(words(c.name)[-1:]) & USUAL_TARGETS]
+    named = [c for c in usable if has_role_name(c) or set(words(c.name)[-1:]) & USUAL_TARGETS]
     names = [c.name.lower() for c in usable]
     # Beside x, y is a coordinate if z or classes are there too.
     if "x" in names and len(usable) > 2 and ("z" in names or _has_other_class_at_an_end(usable)):
@@ -81,7 +82,7 @@ def _has_other_class_at_an_end(usable: list[Column]) -> bool:
 
 def _by_name(usable: list[Column], named: list[Column]) -> Column | None:
     """A telling name settles it if no other competes, and its place agrees."""
-    roles = [c for c in named if _has_role_name(c)]
+    roles = [c for c in named if has_role_name(c)]
     if len(roles) == 1:
         # "Class" is also a seat on a ship or a year at school.
         ambiguous = roles[0].name.lower() in ("class", "response") and roles[0] is not usable[-1]
