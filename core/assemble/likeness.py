@@ -19,7 +19,7 @@ def aligned(training: File, other: File) -> pd.DataFrame | None:
         return frame if shared and (2 * len(shared) >= len(names) or len(shared) == frame.shape[1]) else None
     if other.frame.shape[1] == len(names) - 1:
         # Of the columns that it might lack, take the one that leaves the rest most alike.
-        order = sorted(names[::-1], key=lambda name: name != training.suggestion.target)
+        order = [training.suggestion.target, *reversed(names)]
         layouts = [[name for name in names if name != lacking] for lacking in order]
         likeness = _Likeness(training, other)
         names = max(layouts, key=likeness.of)

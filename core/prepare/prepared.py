@@ -117,7 +117,7 @@ class Prepared:
                     f"has: {listed(np.unique(unseen).tolist())}. No model can get those rows right."
                 )
         return (
-            *leaks.find(origin.training, self.target, self.task),
+            *([] if origin.table.saved_drawing else leaks.find(origin.training, self.target, self.task)),
             *missing_codes.find(origin.training, origin.testing, origin.missing_codes),
             *copies.find(origin.table, origin.training, origin.testing, origin.has_test_file),
             *map(Finding, sentences),

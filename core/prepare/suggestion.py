@@ -46,8 +46,8 @@ class Suggestion:
     def task(self) -> str:
         if self._given_task:
             return self._given_task
-        if self._saved and "task" in self._saved and self.target == self._saved["target"]:
-            return self._saved["task"]
+        if self.saved_drawing and "task" in self.saved_drawing and self.target == self.saved_drawing["target"]:
+            return self.saved_drawing["task"]
         column = describe_values(self.frame[self.target])
         return "classification" if column.looks_like_class or not column.numeric else "regression"
 
@@ -60,7 +60,7 @@ class Suggestion:
         """Each column that is neither the target nor a feature, with the reason."""
         others = [c for c in self.columns.values() if c.name != self.target]
         reasons = {c.name: c.why_no_feature for c in others}
-        if self._saved:
+        if self.saved_drawing:
             drawn = list(self.columns)[: list(self.columns).index(SET_COLUMN)]
             reasons = {name: None if name in drawn else "a saved setting" for name in reasons}
             reasons[SET_COLUMN] = "marks the split"
@@ -86,14 +86,14 @@ class Suggestion:
 
     @property
     def scaling(self) -> str:
-        return self._saved.get("scaling", "none")
+        return self.saved_drawing.get("scaling", "none")
 
     def in_test(self, name: str) -> bool:
         """Whether the test table, if there is one, has values in this column."""
         return self.test is None or (name in self.test and bool(self.test[name].notna().any()))
 
     @cached_property
-    def _saved(self) -> dict[str, str]:
+    def saved_drawing(self) -> dict[str, str]:
         """The target and settings of a saved drawing: features, target, `set`, then `scaling` and `task`."""
         names = list(self.frame.columns)
         if SET_COLUMN not in names[2:4] or not self.frame[SET_COLUMN].isin(["training", "test"]).all():
@@ -110,8 +110,8 @@ class Suggestion:
         if self._given_target is not None:
             return self._given_target, True
         order, sure = targets.ranked(self.columns, sample_of(self.frame))
-        if self._saved:
-            order, sure = [self.columns[self._saved["target"]], *order], True
+        if self.saved_drawing:
+            order, sure = [self.columns[self.saved_drawing["target"]], *order], True
         if self._given_task == "regression" and not order[0].numeric:
             able = sorted((c for c in order if c.numeric), key=lambda c: c.looks_like_class)
         elif self._given_task == "classification" and not order[0].can_be_class:

@@ -35,31 +35,29 @@ def ranked(columns: dict[str, Column], sample: pd.DataFrame) -> tuple[list[Colum
         settled = _of_two(usable, named)
     if not settled and (clear := _clear_class(usable, sample)) and named in ([], [clear]):
         settled = clear
-    last = [c for c in columns.values() if c.distinct > 1 and not c.is_split_flag][-1:]
+    scores = _scores(columns, usable, named)
+    order = sorted(range(len(usable)), key=lambda i: (usable[i] is settled, scores[usable[i].name], i))
+    return [usable[i] for i in reversed(order)], settled is not None
 
-    def score(column: Column) -> float:
-        """Targets tend to have a telling name, stand at an end, have two classes and have no gaps."""
-        return (
-            100 * (column is settled)
-            + 3 * (column in named)
-            + 2 * (column in named and has_role_name(column))
-            + 1 * (column in (usable[0], usable[-1]))
-            + 1 * (column in last)
-            + 0.6 * (column.distinct == 2)
-            - 1.2
-            * (column.looks_like_class and column.distinct > 2 and column in last and _ends_differ(usable))
-            - 2 * (column.missing > 0.02 * column.known)
-        )
 
-    return sorted(usable[::-1], key=score, reverse=True), settled is not None
+def _scores(columns: dict[str, Column], usable: list[Column], named: list[Column]) -> dict[str, float]:
+    """Targets tend to have a telling name, stand at an end, have two classes and have no gaps."""
+    complete = [c for c in usable if c.missing <= 0.02 * c.known] or usable
+    first, last = complete[0], complete[-1]
+    scores = {c.name: 3.0 * (c in named) + 2 * has_role_name(c) * (c in named) for c in usable}
+    scores[first.name] += 1
+    ends_the_table = last is [c for c in columns.values() if c.distinct > 1 and not c.is_split_flag][-1]
+    scores[last.name] += 2 if ends_the_table else 0.5
+    for column in complete:
+        scores[column.name] += 0.6 if column.distinct == 2 else 0
+    # In a table of categories throughout, a first column of two classes is likelier than a last one of many.
+    if first.distinct == 2 < last.distinct and not (first.numeric or last.numeric):
+        scores[first.name] += 1
+    return scores
 
 
 def _is_plain_class(column: Column) -> bool:
     return not column.is_identifier and column.missing <= column.known
-
-
-def _ends_differ(usable: list[Column]) -> bool:
-    return usable[0].distinct == 2 and not any(c.numeric for c in (usable[0], usable[-1]))
 
 
 def has_role_name(column: Column) -> bool:
@@ -118,6 +116,9 @@ def _clear_class(usable: list[Column], sample: pd.DataFrame) -> Column | None:
             continue
         # Classes usually come last. A first column, or a count, could as well describe the row.
         if column is usable[-1] and (column.distinct == 2 or not column.numeric):
+            return column
+        # A file of examples is often listed class by class.
+        if is_unnamed(column.name) and sample[column.name].is_monotonic_increasing:
             return column
         if predictability(column.name, sample[[c.name for c in usable]]) >= 0.5:
             return column
