@@ -60,15 +60,18 @@ def assemble(frames: Mapping[str, pd.DataFrame]) -> Assembly:
     if test_labels is not None:
         target = target or lacking(training, other)[0]
         other = other.assign(**{target: _labels_in_order(test, test_labels)})
-        return Assembly(
-            frame,
-            other,
-            target,
-            roles | {test.name: "test features", test_labels.name: "test labels"} | spare,
-        )
-    if target is None and (target := lacking_target(training, other)) is None:
-        return Assembly(frame, other, None, roles | {test.name: "test rows"} | spare)
-    if labels is not None and target in other and other[target].notna().any():
+        roles |= {test.name: "test features", test_labels.name: "test labels"}
+        if labels is None and (test.training_hint, len(test)) > (training.training_hint, len(training)):
+            # The table with its own labels only gave the column names. It is the one that tests.
+            frame, other = other[[name for name in frame if name in other]], frame
+            roles = {
+                test.name: "training features",
+                test_labels.name: "training labels",
+                training.name: "test rows",
+            }
+        return Assembly(frame, other, target, roles | spare)
+    target = target or lacking_target(training, other)
+    if target is None or (target in other and other[target].notna().any()):
         return Assembly(frame, other, target, roles | {test.name: "test rows"} | spare)
     return Assembly(frame, None, target, roles | {test.name: "rows to predict"} | spare, test.name, other)
 
@@ -93,13 +96,13 @@ def _spare_role(file: File, pairing: Pairing) -> str:
         )
         if features is not None and labels is None
     ]
-    if file.label_column and (file.frame.shape[1] == 1 or file.named_as_labels) and len(pairing.files) < 4:
+    if file.holds_labels and len(pairing.files) < 4:
         for features in unlabelled:
             if abs(len(features) - len(file)) == 1 or (file.training_hint == features.training_hint != 0):
-                hint = " If just one has a header, set it under Reading options."
                 raise InputError(
                     f"Each row of features needs one label, but “{features.name}” has {len(features):,} rows "
-                    f"and “{file.name}” has {len(file):,}.{hint if abs(len(features) - len(file)) == 1 else ''}"
+                    f"and “{file.name}” has {len(file):,}. Correct a file, or say under Reading options "
+                    "whether there is a header."
                 )
         return f"labels, waiting for a file with their {len(file):,} rows of features"
     training = pairing.training

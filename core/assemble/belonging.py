@@ -7,17 +7,24 @@ from .likeness import aligned, are_alike, column_likeness
 from .pairing import best_pairing, can_label
 
 
-def belong_together(first: File, second: File) -> bool:
-    """Whether two files could be parts, or versions of one part, of the same data set."""
-    if _holds_labels(first) and _holds_labels(second):
-        a, b = (file.sample[file.label_column] for file in (first, second))
-        return len(first) == len(second) or max(column_likeness(a, b), column_likeness(b, a)) >= 0.5
-    for table, other in ((first, second), (second, first)):
-        if can_label(other, table) or (table.frame.shape[1] > 1 and are_alike(table, other)):
+def belongs(file: File, members: list[File], *, may_wait: bool = True) -> bool:
+    """Whether a file could be a part, or a new version of a part, of the data set that `members` make.
+
+    With `may_wait`, labels belong even if the features of their rows have yet to come.
+    """
+    tables = [member for member in members if not member.holds_labels]
+    labels = [member for member in members if member.holds_labels]
+    if any(are_alike(table, file) or (not file.holds_labels and are_alike(file, table)) for table in tables):
+        return True
+    if any(can_label(file, member) for member in tables or labels):
+        return True
+    if not file.holds_labels:
+        if len(members) == 1 and can_label(members[0], file):
             return True
-        if _holds_labels(other) and table.name != other.name and _may_await(table, other):
-            return True
-    return False
+        return not tables and any(can_label(y, file) or _may_await(file, y) for y in labels)
+    if any(_similar_labels(file, other) for other in labels):
+        return may_wait
+    return may_wait and (not labels or not tables) and any(_may_await(member, file) for member in members)
 
 
 def replaced_by(added: list[File], old: list[File]) -> list[File]:
@@ -39,13 +46,15 @@ def replaced_by(added: list[File], old: list[File]) -> list[File]:
     return gone
 
 
-def _holds_labels(file: File) -> bool:
-    named = file.named_as_labels or file.named_as_submission
-    return file.frame.shape[1] == 1 or (named and file.label_column is not None)
+def _similar_labels(first: File, second: File) -> bool:
+    a, b = (file.sample[file.label_column] for file in (first, second))
+    return max(column_likeness(a, b), column_likeness(b, a)) >= 0.5
 
 
 def _may_await(table: File, labels: File) -> bool:
     """Whether labels for other rows could be of this table's data set, with their features still to come."""
+    if table.name == labels.name:
+        return False
     if abs(len(table) - len(labels)) == 1 or (table.training_hint and labels.training_hint):
         return True
     if not labels.headerless and labels.label_column in table.frame:
@@ -54,20 +63,20 @@ def _may_await(table: File, labels: File) -> bool:
 
 
 def _same_kind(old: File, new: File) -> bool:
-    """Whether both are features or both are labels."""
-    if _holds_labels(old) and _holds_labels(new):
-        return old.named_as_labels == new.named_as_labels or (
-            len(old) == len(new) and _mostly_equal(old, new)
+    """Whether both are features or both are labels. One column can be either, so its values must tell."""
+    if old.holds_labels and new.holds_labels:
+        return _similar_labels(old, new) and (
+            old.named_as_labels == new.named_as_labels or not new.training_hint
         )
-    return not (_holds_labels(old) or _holds_labels(new))
+    return not (old.holds_labels or new.holds_labels)
 
 
 def _corrects(new: File, old: File, present: list[File]) -> bool:
     if new.training_hint * old.training_hint:
         return new.training_hint * old.training_hint > 0
-    if _holds_labels(new):  # it corrects the old labels unless other features of its length lack theirs
-        tables = [file for file in present if len(file) == len(new) and not _holds_labels(file)]
-        labels = [file for file in present if len(file) == len(new) and _holds_labels(file)]
+    if new.holds_labels:  # it corrects the old labels unless other features of its length lack theirs
+        tables = [file for file in present if len(file) == len(new) and not file.holds_labels]
+        labels = [file for file in present if len(file) == len(new) and file.holds_labels]
         return (
             len(old) == len(new)
             and len(labels) >= len(tables) > 0

@@ -36,6 +36,12 @@ class File:
         return str(rest[0]) if len(rest) == 1 and self.suggestion.columns[first].is_identifier else None
 
     @property
+    def holds_labels(self) -> bool:
+        """Whether the file can be no table by itself, or is named as labels and could be them."""
+        named = self.named_as_labels or self.named_as_submission
+        return self.frame.shape[1] == 1 or (named and self.label_column is not None)
+
+    @property
     def training_hint(self) -> int:
         """Positive if the name speaks of training, negative if of testing, and 0 if of neither."""
         if re.search(r"\b[xy]?(train|trn\b)", self._words):

@@ -8,9 +8,9 @@ from typing import Any
 from ..errors import InputError
 from ..tables import Table, read_table
 from .assembly import Assembly, assemble
-from .belonging import belong_together, replaced_by
+from .belonging import belongs, replaced_by
 from .file import File
-from .pairing import best_pairing
+from .pairing import best_pairing, can_label
 
 
 def read_files(files: Mapping[str, bytes | str | Path], **reading_options: Any) -> Assembly:
@@ -57,11 +57,12 @@ def group(files: Mapping[str, bytes]) -> list[dict[str, bytes]]:
         except InputError:
             groups.append([name])
     left = _as_files(_with_fitting_headers(tables, files, {}))
+    left.sort(key=lambda file: file.holds_labels)
     while left:
         members = _connected(left[:1], left[1:])
         pairing = best_pairing(members)
         if pairing is not None:  # a third table makes a data set of its own, but labels wait
-            waiting = [file for file in members if file.label_column and len(pairing.files) < 4]
+            waiting = [file for file in members if file.holds_labels and len(pairing.files) < 4]
             members = [file for file in members if file in pairing.files or file in waiting]
         groups.append([file.name for file in members])
         left = [file for file in left if file not in members]
@@ -69,10 +70,12 @@ def group(files: Mapping[str, bytes]) -> list[dict[str, bytes]]:
 
 
 def _connected(members: list[File], others: list[File]) -> list[File]:
-    """`members`, and those of `others` that belong with one of them, directly or through another."""
-    members = list(members)
-    for member in members:
-        members += [file for file in others if file not in members and belong_together(member, file)]
+    """`members`, and those of `others` that belong with them, tables first."""
+    members, others = list(members), sorted(others, key=lambda file: file.holds_labels)
+    # Labels whose features are among the others go where those go.
+    claimed = [y for y in others if any(can_label(y, x) for x in others if not x.holds_labels)]
+    while found := [f for f in others if f not in members and belongs(f, members, may_wait=f not in claimed)]:
+        members.append(found[0])
     return members
 
 

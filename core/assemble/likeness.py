@@ -72,13 +72,14 @@ def are_alike(training: File, other: File) -> bool:
     scores = {name: column_likeness(training.sample[name], rows[name]) for name in usable}
     if not scores:
         return False
+    likeness = sum(scores.values()) / len(scores)
     if training.training_hint * other.training_hint < 0:  # a test file may well lie outside the range
-        return not (training.headerless or other.headerless) or np.mean(list(scores.values())) >= 0.4
+        return not (training.headerless or other.headerless) or likeness >= 0.4
     target = training.suggestion.target
     if training.suggestion.target_is_sure and scores.get(target) == 0 and len(scores) <= 4:
         return False
     least = 0.85 if training.headerless or other.headerless else 0.5
-    return bool(np.mean(list(scores.values())) >= least)
+    return likeness >= least
 
 
 def lacking(training: File, frame: pd.DataFrame) -> list[str]:

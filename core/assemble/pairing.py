@@ -8,7 +8,7 @@ from functools import cache
 import pandas as pd
 
 from .file import File
-from .likeness import aligned, lacking, lacking_target
+from .likeness import aligned, are_alike, lacking, lacking_target
 
 
 @dataclass(frozen=True)
@@ -37,29 +37,31 @@ def best_pairing(files: Sequence[File]) -> Pairing | None:
                     if test not in (training, labels) and (frame := align(training, test)) is not None:
                         yield from _with_test(Pairing(training, labels, test), frame, files)
 
-    def merit(pairing: Pairing) -> tuple[object, ...]:
-        training, test = pairing.training, pairing.test
-        frame = align(training, test) if test is not None and pairing.training_labels is None else None
-        lacks_target = frame is not None and lacking_target(training, frame) is not None
-        pairs = [(training, pairing.training_labels), (test, pairing.test_labels)]
-        labelled = [(x, y) for x, y in pairs if x is not None and y is not None]
-        return (
-            len(pairing.files),
-            lacks_target and training.suggestion.target_is_sure,
-            sum(y.named_as_labels - x.named_as_labels for x, y in labelled),
-            sum(x.training_hint * y.training_hint for x, y in labelled),
-            sum(_label_likeness(y) - _label_likeness(x) for x, y in labelled),
-            training.training_hint - (0 if test is None else test.training_hint),
-            frame is not None and bool(lacking(training, frame)),
-            sum(SequenceMatcher(None, x.name, y.name).ratio() for x, y in labelled[1:] and labelled),
-            len(training),
-            training.frame.shape[1],
-        )
-
     files = sorted(files, key=lambda file: file.name)
     pairings = list(possible())
     most = max((len(pairing.files) for pairing in pairings), default=0)
-    return max((pairing for pairing in pairings if len(pairing.files) == most), key=merit, default=None)
+    return max((pairing for pairing in pairings if len(pairing.files) == most), key=_merit, default=None)
+
+
+def _merit(pairing: Pairing) -> tuple[float, ...]:
+    """Reasons to prefer a pairing, the weightiest first."""
+    training, labels, test, test_labels = vars(pairing).values()
+    labelled = [(x, y) for x, y in ((training, labels), (test, test_labels)) if y is not None]
+    frame = aligned(training, test) if test is not None and not labelled else None
+    return (
+        len(labelled),
+        # The table that has the target trains, whatever it is called.
+        frame is not None and training.suggestion.target_is_sure and bool(lacking_target(training, frame)),
+        sum(y.named_as_labels - x.named_as_labels for x, y in labelled),
+        sum(x.training_hint * y.training_hint for x, y in labelled),
+        sum(_label_likeness(y) - _label_likeness(x) for x, y in labelled),
+        len(labelled) == 2 and are_alike(training, test),
+        training.training_hint - (0 if test is None else test.training_hint),
+        frame is not None and bool(lacking(training, frame)),
+        len(training),
+        sum(SequenceMatcher(None, x.name, y.name).ratio() for x, y in labelled),
+        training.frame.shape[1],
+    )
 
 
 def can_label(labels: File, features: File) -> bool:
@@ -95,15 +97,9 @@ def _with_test(pairing: Pairing, frame: pd.DataFrame, files: Sequence[File]) -> 
     """The pairing, with and without labels for its test file. `frame` is that file, aligned."""
     training, test = pairing.training, pairing.test
     assert test is not None
-    if training.label_column and (
-        training.named_as_labels or test.named_as_labels or test.named_as_submission
-    ):
+    if test.holds_labels and (test.named_as_labels or test.named_as_submission):
         return
-    if test.label_column and (test.named_as_labels or test.named_as_submission) and frame.shape[1] <= 2:
-        return
-    if frame.shape[1] == 1 < training.frame.shape[1] and (
-        training.frame.shape[1] > 2 or pairing.training_labels
-    ):
+    if frame.shape[1] == 1 and training.frame.shape[1] > (1 if pairing.training_labels else 2):
         return
     yield pairing
     for labels in _labels_for(test, files)[1:]:

@@ -1,6 +1,6 @@
 """What each column of a table holds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -66,9 +66,9 @@ def describe(frame: pd.DataFrame) -> dict[str, Column]:
     sample, flag = sample_of(frame), find_split_flag(frame)
     columns = {}
     for name in frame.columns:
-        facts = vars(describe_values(frame[name]))
-        roles = {"is_identifier": is_identifier(name, frame, sample, facts["distinct"])}
-        columns[name] = Column(**facts | roles | {"is_split_flag": name == flag})
+        column = describe_values(frame[name])
+        identifies = is_identifier(name, frame, sample, column.distinct)
+        columns[name] = replace(column, is_identifier=identifies, is_split_flag=name == flag)
     return columns
 
 

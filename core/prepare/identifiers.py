@@ -11,13 +11,14 @@ from .names import is_unnamed, words
 from .relations import is_unrelated
 
 MANY_ROWS = 20
+_NUMBERINGS = ("#", "no", "nr", "number", "index", "key", "code")
 _VARIABLE = re.compile(r"(?i)[a-hj-mo-z]_?\d*|(time|age|year|month|week|day|hour|minute|second)s?")
 
 
 def is_identifier(name: str, frame: pd.DataFrame, sample: pd.DataFrame, distinct: int) -> bool:
     """Whether the column `name`, which has `distinct` different values, only says which row is which."""
     parts, known = words(name), frame[name].count()
-    if name == ROW_NAMES or parts[-1:] == ["id"] or parts in (["#"], ["no"], ["nr"]):
+    if name == ROW_NAMES or parts[-1:] == ["id"]:
         return distinct > 2 or distinct == known
     if distinct < max(3, 0.85 * known):
         return False
@@ -28,12 +29,16 @@ def is_identifier(name: str, frame: pd.DataFrame, sample: pd.DataFrame, distinct
     values = frame[name].dropna().to_numpy(float)
     if values.min() >= 1500 and values.max() <= 2100:  # years
         return False
-    if {"id", "index", "no", "nr", "key", "code"} & {*parts[:1], *parts[-1:]} and distinct >= 0.9 * known:
-        return True
     first, last = name == frame.columns[0], name == frame.columns[-1]
-    if distinct == known and (_counts_rows(values, first) or (not last and _never_repeats(values))):
+    if distinct == known and _counts_rows(values, first):
         return True
-    return not last and _are_long_codes(values, first and is_unnamed(name)) and is_unrelated(name, sample)
+    named = "id" in parts or (parts[-1:] and parts[-1] in _NUMBERINGS)
+    dense = distinct == known and _never_repeats(values)
+    if first and (named or dense):
+        return True
+    # Ranks and large amounts look the same, but they go with the other columns.
+    suspect = named or (not last and (dense or _are_long_codes(values, first and is_unnamed(name))))
+    return bool(suspect) and is_unrelated(name, sample)
 
 
 def _counts_rows(values: Floats, first: bool) -> bool:

@@ -69,9 +69,14 @@ def _gives_classes(values: pd.Series, classes: Ints) -> bool:
 
 def _is_cut(low: Floats, high: Floats) -> bool:
     """Whether two classes crowd against their boundary. Two natural clusters thin out towards it."""
-    distances = min(high[0] - low, high - low[-1], key=len)
-    near, far = np.quantile(distances, [0.25, 0.9])
-    return bool(len(distances) >= 5 and near <= 0.4 * far and high[0] - low[-1] <= 0.2 * far)
+    gap = high[0] - low[-1]
+    # A class many times larger than its neighbour has its bulk elsewhere, even if it was cut.
+    sides = [d for d in (high[0] - low, high - low[-1]) if len(d) <= 2.5 * min(len(low), len(high))]
+    for distances in sides:
+        near, far = np.quantile(distances, [0.25, 0.9])
+        if len(distances) < 5 or near > 0.42 * far or gap > far * max(0.1, 4 / len(distances)):
+            return False
+    return True
 
 
 def _in_the_same_order(numbers: pd.DataFrame, target: str) -> list[str]:

@@ -31,8 +31,8 @@ def find(training: pd.DataFrame, testing: pd.DataFrame, already: Sequence[float]
         shown = f"{code:.15g}".replace("-", "−")
         findings.append(
             Finding(
-                f"{shown} looks like a code for missing: it fills {counted(cells, 'cell')} of {listed(names, 4)}, "
-                "far from the other values, and is being fitted as a measurement.",
+                f"{shown} looks like a code for missing: it fills {counted(cells, 'cell')} of "
+                f"{listed(names, 4)}, far from the other values, and is being fitted as a measurement.",
                 f"Treat {shown} as missing",
                 {"missing_codes": [*already, code]},
             )
@@ -108,6 +108,8 @@ def _looks_like_code(code: float, values: Floats) -> bool:
         return False
     if code == 0:
         return bool(kinds >= 20 and 3 <= count < len(values) / 4 and gap > 1.4 * rest.std())
-    if code < 0 <= rest.min():
-        return count >= 3 or gap > np.ptp(rest)
-    return bool(abs(code) >= 77 and gap > 3 * np.ptp(rest))
+    if code < 0 <= rest.min():  # but -1 may just be the lowest of the values 0, 1, 2 and so on
+        piles_up = count >= max(3, len(values) / 50, 3 * np.sum(rest == rest.min()))
+        return bool(piles_up or gap > rest.std())
+    is_round = code % 100 == 0 or len(set(f"{abs(code):.0f}")) == 1
+    return bool(is_round and abs(code) >= 77 and gap > 3 * np.ptp(rest))

@@ -37,6 +37,7 @@ def unseen_values(frame: pd.DataFrame, categories: Categories, noun: str) -> lis
         if unseen := {t: int(n) for t, n in zip(texts, np.bincount(codes), strict=True) if t not in known}:
             sentences.append(
                 f"In {counted(sum(unseen.values()), noun)}, “{column}” has a value that no training row has: "
-                f"{listed(sorted(unseen, key=lambda text: -unseen[text]))}. It counts as none of the known ones."
+                f"{listed(sorted(unseen, key=lambda text: -unseen[text]))}. "
+                "It counts as none of the known ones."
             )
     return sentences

@@ -46,7 +46,11 @@ class Suggestion:
     def task(self) -> str:
         if self._given_task:
             return self._given_task
-        if self.saved_drawing and "task" in self.saved_drawing and self.target == self.saved_drawing["target"]:
+        if (
+            self.saved_drawing
+            and "task" in self.saved_drawing
+            and self.target == self.saved_drawing["target"]
+        ):
             return self.saved_drawing["task"]
         column = describe_values(self.frame[self.target])
         return "classification" if column.looks_like_class or not column.numeric else "regression"

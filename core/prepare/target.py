@@ -46,8 +46,8 @@ def _scores(columns: dict[str, Column], usable: list[Column], named: list[Column
     first, last = complete[0], complete[-1]
     scores = {c.name: 3.0 * (c in named) + 2 * has_role_name(c) * (c in named) for c in usable}
     scores[first.name] += 1
-    ends_the_table = last is [c for c in columns.values() if c.distinct > 1 and not c.is_split_flag][-1]
-    scores[last.name] += 2 if ends_the_table else 0.5
+    varying = [c for c in columns.values() if c.distinct > 1 and not c.is_split_flag]
+    scores[last.name] += 2 if last in varying[-1:] else 0.5
     for column in complete:
         scores[column.name] += 0.6 if column.distinct == 2 else 0
     # In a table of categories throughout, a first column of two classes is likelier than a last one of many.
@@ -108,18 +108,25 @@ def _of_two(usable: list[Column], named: list[Column]) -> Column:
 
 def _clear_class(usable: list[Column], sample: pd.DataFrame) -> Column | None:
     """The one column of classes, at an end of a table of measurements."""
-    for column in (usable[-1], usable[0]):
-        others = [c for c in usable if c is not column]
-        if not column.looks_like_class or not all(c.numeric for c in others):
+    first, last = usable[0], usable[-1]
+    # Classes usually come last. A count there, or any first column, could as well describe the row.
+    if _is_only_class(last, usable) and (last.distinct == 2 or not last.numeric):
+        return last
+    for column in (last, first):
+        if not _is_only_class(column, usable):
             continue
-        if column.numeric and any(c.distinct < 2 * column.distinct for c in others):
-            continue
-        # Classes usually come last. A first column, or a count, could as well describe the row.
-        if column is usable[-1] and (column.distinct == 2 or not column.numeric):
-            return column
-        # A file of examples is often listed class by class.
         if is_unnamed(column.name) and sample[column.name].is_monotonic_increasing:
-            return column
-        if predictability(column.name, sample[[c.name for c in usable]]) >= 0.5:
+            return column  # the examples are listed class by class
+        names_a_group = (
+            column is first and not is_unnamed(column.name) and max(len(usable), column.distinct) < 6
+        )
+        if not names_a_group and predictability(column.name, sample[[c.name for c in usable]]) >= 0.5:
             return column
     return None
+
+
+def _is_only_class(column: Column, usable: list[Column]) -> bool:
+    """Whether a column holds classes, with hardly a gap, and all others hold numbers of more variety."""
+    least = 2 * column.distinct if column.numeric else min(2 * column.distinct, 5)
+    measured = all(c.numeric and c.distinct >= least for c in usable if c is not column)
+    return column.looks_like_class and column.missing <= 0.02 * column.known and measured

@@ -8,10 +8,9 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
 
-from core import columns, datasets, splits, tables
-from core.assemble import assemble
+from core import datasets, splits
 from core.errors import InputError
-from core.prepare import prepare
+from core.prepare import prepare, summary
 
 TITANIC = datasets.load("titanic")
 
@@ -29,14 +28,13 @@ def test_fill_and_scaling_are_learned_from_training_rows_only(scaling, scaler):
 def test_text_is_encoded_as_scikit_learn_does():
     frame = datasets.load("penguins")
     data = prepare(frame, "classification", features=["island", "sex"])
-    text = frame[["island", "sex"]].astype(object).to_numpy()
-    peer = make_pipeline(
-        SimpleImputer(strategy="most_frequent"), OneHotEncoder(drop="if_binary", sparse_output=False)
-    )
+    text = frame[["island", "sex"]].fillna("(missing)").astype(object).to_numpy()
+    peer = OneHotEncoder(drop="if_binary", sparse_output=False)
     assert np.array_equal(
         data.test.x, peer.fit(text[data.train.rows - 1]).transform(text[data.test.rows - 1])
     )
-    assert data.features == ("island = Biscoe", "island = Dream", "island = Torgersen", "sex = male")
+    assert data.features[2:] == ("island = Torgersen", "sex = (missing)", "sex = female", "sex = male")
+    assert prepare(frame, features=["sex"], missing="drop").features == ("sex = male",)
 
 
 def test_row_numbers_stay_the_files_own_when_rows_are_dropped():
@@ -71,19 +69,15 @@ def test_generated_points_and_splits_never_change_because_links_depend_on_them()
 def test_the_swamping_share_is_a_share_of_the_mean_squared_distance():
     data = prepare(datasets.load("auto"), "regression", split="none")
     squares = np.square(data.train.x[:, None] - data.train.x).mean(axis=(0, 1))
-    assert data.swamping == (("weight",), pytest.approx(squares.max() / squares.sum()))
-    assert prepare(datasets.load("auto"), "regression", scaling="minmax").swamping is None
+    assert data.scaling_advice.message.startswith(f"“weight” makes up {squares.max() / squares.sum():.0%} ")
+    assert prepare(datasets.load("auto"), "regression", **data.scaling_advice.change).scaling_advice is None
 
 
 def test_a_few_features_can_swamp_together_and_a_counter_is_no_feature():
     frame = load_breast_cancer(as_frame=True).frame.assign(patient=np.arange(569) + 84_000.0)
-    assert prepare(frame, "classification").swamping[0] == ("worst area", "mean area")
-
-
-def test_a_test_table_without_the_target_is_rows_to_predict():
-    found = assemble({"train.csv": TITANIC, "test.csv": TITANIC.drop(columns="survived")})
-    assert (found.test, found.target, found.unlabelled) == (None, "survived", "test.csv")
-    assert assemble({"train.csv": TITANIC, "test.csv": TITANIC.drop(columns="age")}).unlabelled is None
+    assert prepare(frame, "classification").scaling_advice.message.startswith(
+        "“worst area”, “mean area” make"
+    )
 
 
 def test_a_test_files_labels_may_be_spelled_differently():
@@ -113,64 +107,16 @@ def test_a_headerless_table_to_predict_is_matched_by_its_width():
         data.encode(frame.iloc[:, :1])
 
 
-@pytest.mark.parametrize(
-    ("name", "task", "target", "left_out"),
-    [
-        (
-            "files/kaggle_titanic_train.csv",
-            "classification",
-            "Survived",
-            {"PassengerId", "Name", "Ticket", "Cabin"},
-        ),
-        ("files/Advertising.csv", "regression", "Sales", {tables.ROW_NAMES}),
-        ("files/auto-mpg.data", "regression", "Column 1", {"Column 9"}),
-        ("files/winequality-red.csv", "regression", "quality", set()),
-        ("files/iris.data", "classification", "Column 5", set()),
-        ("files/Folds5x2_pp.xlsx", "regression", "EP", set()),
-        ("course/titanic.csv", "classification", "Survived", set()),
-        ("course/Data.csv", "classification", "Column 3", set()),
-    ],
-)
-def test_targets_and_features_are_guessed(reference, name, task, target, left_out):
-    described = columns.describe(tables.read_table(reference / name).frame)
-    assert columns.guess_target(described, task) == target
-    assert set(described) - {target, *columns.guess_features(described, target)} == left_out
-
-
-def test_y_beside_x_is_a_coordinate_when_classes_follow():
-    frame = pd.DataFrame({"x": [0.5, 1.5, 2.5, 3.5], "y": [1.0, 2, 1, 2], "colour": list("rrbb")})
-    assert columns.guess_target(columns.describe(frame), "classification") == "colour"
-
-
 def test_the_summary_matches_pandas():
-    summary = columns.summary(TITANIC, columns.describe(TITANIC)).set_index("Column")
-    assert summary.loc["age", ["Missing", "Distinct", "Least", "Median", "Greatest"]].tolist() == [
+    assert summary(TITANIC).set_index("Column").loc[
+        "age", ["Missing", "Distinct", "Least", "Median", "Greatest"]
+    ].tolist() == [
         263,
         98,
         0.1667,
         28,
         80,
     ]
-
-
-@pytest.mark.parametrize(
-    "names",
-    [
-        ("dataTraining_X.csv", "dataTraining_Y.csv", "dataTesting_X.csv", "dataTesting_Y.csv"),
-        ("X_train.txt", "y_train.txt", "X_test.txt", "y_test.txt"),
-        ("xtrain.csv", "ytrain.csv", "xtest.csv", "ytest.csv"),
-        ("train features.csv", "train labels.csv", "test features.csv", "test labels.csv"),
-    ],
-)
-@pytest.mark.parametrize("width", [1, 2])
-def test_four_files_find_their_roles_in_any_order(names, width):
-    frames = [
-        pd.DataFrame({f"Column {n + 1}": [float(index)] for n in range(1 if index % 2 else width)})
-        for index in range(4)
-    ]
-    found = assemble(dict(reversed(list(zip(names, frames, strict=True)))))
-    assert found.frame.iloc[0].tolist() == [0] * width + [1]
-    assert found.test.iloc[0].tolist() == [2] * width + [3]
 
 
 @pytest.mark.parametrize(
@@ -185,3 +131,31 @@ def test_four_files_find_their_roles_in_any_order(names, width):
 )
 def test_built_in_sets_have_their_published_sizes(name, shape):
     assert datasets.load(name).shape == shape
+
+
+def test_arrays_come_only_in_the_three_forms_of_x():
+    with pytest.raises(InputError, match="x, scaled, raw"):
+        prepare(TITANIC).arrays("rows")
+
+
+def test_a_small_table_is_split_only_when_a_task_is_named():
+    frame = datasets.load("separable")
+    assert prepare(frame).test is None
+    assert len(prepare(frame, "classification").test) == round(0.3 * 31)
+
+
+def test_every_column_is_accounted_for():
+    data = prepare(TITANIC.assign(ship="Titanic"), features=["age", "sex"])
+    assert data.columns == ("age", "sex")
+    assert data.left_out == dict.fromkeys(["pclass", "sibsp", "parch", "fare"], "not chosen") | {
+        "ship": "constant"
+    }
+
+
+@pytest.mark.parametrize("kind", ["category", "object", "string"])
+def test_pandas_types_make_no_difference(kind):
+    frame = TITANIC.astype({"sex": kind, "pclass": "Int64", "age": "Float64", "survived": bool})
+    data, plain = prepare(frame), prepare(TITANIC)
+    assert np.array_equal(data.test.x, plain.test.x)
+    assert np.array_equal(data.test.y, plain.test.y)
+    assert data.warnings == ()
