@@ -9,7 +9,7 @@ from ..errors import InputError
 from ..prepare.names import is_unnamed, listed
 from ..tables import Table
 from .file import File
-from .likeness import aligned, lacking, lacking_target
+from .likeness import aligned
 from .pairing import Pairing, best_pairing, shared_identifier
 
 
@@ -58,7 +58,7 @@ def assemble(frames: Mapping[str, pd.DataFrame]) -> Assembly:
     if test is None or other is None:
         return Assembly(frame, None, target, roles | spare)
     if test_labels is not None:
-        target = target or lacking(training, other)[0]
+        target = target or training.suggestion.lacking(other)[0]
         other = other.assign(**{target: _labels_in_order(test, test_labels)})
         roles |= {test.name: "test features", test_labels.name: "test labels"}
         if labels is None and (test.training_hint, len(test)) > (training.training_hint, len(training)):
@@ -70,9 +70,11 @@ def assemble(frames: Mapping[str, pd.DataFrame]) -> Assembly:
                 training.name: "test rows",
             }
         return Assembly(frame, other, target, roles | spare)
-    target = target or lacking_target(training, other)
-    if target is None or (target in other and other[target].notna().any()):
+    lacked = target or training.suggestion.lacking_target(other)
+    if lacked is None or (lacked in other and other[lacked].notna().any()):
         return Assembly(frame, other, target, roles | {test.name: "test rows"} | spare)
+    if target or training.suggestion.target_is_sure or len(training.suggestion.lacking(other)) == 1:
+        target = lacked
     return Assembly(frame, None, target, roles | {test.name: "rows to predict"} | spare, test.name, other)
 
 

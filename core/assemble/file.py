@@ -6,14 +6,14 @@ from functools import cached_property
 import pandas as pd
 
 from ..prepare import Suggestion, suggest
-from ..prepare.names import is_headerless, with_text_names, words
+from ..prepare.names import is_unnamed, with_text_names, words
 from ..prepare.relations import sample_of
 
 
 class File:
     def __init__(self, name: str, frame: pd.DataFrame) -> None:
         self.name, self.frame = name, with_text_names(frame)
-        self.headerless = is_headerless(self.frame.columns)
+        self.headerless = all(map(is_unnamed, self.frame.columns))
         self._words = " ".join(words(re.split(r"[/\\]", name)[-1]))
 
     def __len__(self) -> int:

@@ -3,10 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from ..prepare import suggest
 from ..prepare.names import renamed_like
 from ..prepare.spelling import distinct_texts, match
-from ..prepare.target import candidates, has_role_name
+from ..prepare.target import candidates
 from .file import File
 
 
@@ -80,23 +79,3 @@ def are_alike(training: File, other: File) -> bool:
         return False
     least = 0.85 if training.headerless or other.headerless else 0.5
     return likeness >= least
-
-
-def lacking(training: File, frame: pd.DataFrame) -> list[str]:
-    """The training table's possible targets that an aligned table lacks, or has empty."""
-    table = suggest(training.frame, test=frame)
-    absent = [name for name in training.frame.columns if not table.in_test(name)]
-    return [c.name for c in candidates(training.suggestion.columns) if c.name in absent] if absent else []
-
-
-def lacking_target(training: File, frame: pd.DataFrame) -> str | None:
-    """The target, if an aligned table lacks it and so holds rows to predict."""
-    absent, guess = lacking(training, frame), training.suggestion
-    if absent and guess.target in absent:
-        return guess.target
-    if len(absent) != 1:
-        return None
-    # The one column that is lacking is the target, unless the table itself speaks clearly for another.
-    column, guessed = guess.columns[absent[0]], guess.columns[guess.target]
-    overrules = column.looks_like_class and not has_role_name(guessed) and not guessed.looks_like_class
-    return column.name if overrules or not guess.target_is_sure else None

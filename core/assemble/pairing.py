@@ -8,7 +8,7 @@ from functools import cache
 import pandas as pd
 
 from .file import File
-from .likeness import aligned, are_alike, lacking, lacking_target
+from .likeness import aligned, are_alike
 
 
 @dataclass(frozen=True)
@@ -51,13 +51,15 @@ def _merit(pairing: Pairing) -> tuple[float, ...]:
     return (
         len(labelled),
         # The table that has the target trains, whatever it is called.
-        frame is not None and training.suggestion.target_is_sure and bool(lacking_target(training, frame)),
+        frame is not None
+        and training.suggestion.target_is_sure
+        and bool(training.suggestion.lacking_target(frame)),
         sum(y.named_as_labels - x.named_as_labels for x, y in labelled),
         sum(x.training_hint * y.training_hint for x, y in labelled),
         sum(_label_likeness(y) - _label_likeness(x) for x, y in labelled),
         len(labelled) == 2 and are_alike(training, test),
         training.training_hint - (0 if test is None else test.training_hint),
-        frame is not None and bool(lacking(training, frame)),
+        frame is not None and bool(training.suggestion.lacking(frame)),
         len(training),
         sum(SequenceMatcher(None, x.name, y.name).ratio() for x, y in labelled),
         training.frame.shape[1],
@@ -103,7 +105,9 @@ def _with_test(pairing: Pairing, frame: pd.DataFrame, files: Sequence[File]) -> 
         return
     yield pairing
     for labels in _labels_for(test, files)[1:]:
-        if labels not in pairing.files and (pairing.training_labels or len(lacking(training, frame)) == 1):
+        if labels not in pairing.files and (
+            pairing.training_labels or len(training.suggestion.lacking(frame)) == 1
+        ):
             yield Pairing(training, pairing.training_labels, test, labels)
 
 

@@ -11,7 +11,7 @@ from ..inputs import Floats, Labels
 from ..tables import MAX_FEATURES, read_table, to_csv
 from .columns import are_whole
 from .names import require_columns
-from .spelling import GAP, TRUTH, distinct_texts
+from .spelling import GAP, distinct_texts
 
 MAX_CELLS = 50_000_000
 
@@ -99,7 +99,9 @@ def as_classes(labels: pd.Series) -> Labels:
 
 def _read_numbers(values: pd.Series, what: str) -> Floats:
     codes, texts = distinct_texts(values)
-    cells = ["?" if text == GAP else str(TRUTH.get(text.strip().lower(), text)) for text in texts]
+    truth = {"true": "1", "yes": "1", "false": "0", "no": "0", GAP: "?"}
+    only_truth = all(text.strip().lower() in truth for text in texts)
+    cells = [truth[text.strip().lower()] if only_truth or text == GAP else text for text in texts]
     # The last cell, a plain number, keeps a column of nothing but gaps numeric.
     table = read_table(
         to_csv(pd.DataFrame({"cell": [*cells, "0"]})), separator="comma", header=True, skip_rows=0

@@ -25,9 +25,14 @@ def find(training: pd.DataFrame, target: str, task: str) -> list[Finding]:
         return []
     if task == "classification":
         classes = pd.factorize(rows[target])[0]
-        leaks, parts = [name for name in features if _gives_classes(rows[name], classes)], []
+        leaks = [name for name in features if _values_give_classes(rows[name], classes)]
+        if not leaks:
+            leaks = [name for name in features if _cuts_give_classes(rows[name], classes)]
+            if leaks and _are_clusters(rows[features], classes):
+                return []
+        parts = []
     else:
-        numbers = rows.select_dtypes("number")
+        numbers = rows.select_dtypes(["number", "bool"])
         leaks = _in_the_same_order(numbers, target)
         parts = [] if leaks else _add_up_to(numbers, target)
     others = [name for name in features if name not in leaks + parts]
@@ -47,24 +52,35 @@ def find(training: pd.DataFrame, target: str, task: str) -> list[Finding]:
     ]
 
 
-def _gives_classes(values: pd.Series, classes: Ints) -> bool:
-    """Whether the class is a renaming or grouping of the values, or a cut through them."""
-    allowed_errors = (len(classes) - np.bincount(classes).max()) // 100
+def _allowed_errors(classes: Ints) -> int:
+    """A slip of the pen in one of a hundred rows outside the commonest class."""
+    return int(len(classes) - np.bincount(classes).max()) // 100
+
+
+def _values_give_classes(values: pd.Series, classes: Ints) -> bool:
+    """Whether the classes are a renaming or a grouping of a column's few values."""
     codes, distinct = pd.factorize(values, use_na_sentinel=False)
-    if not pd.api.types.is_numeric_dtype(values) or len(distinct) <= FEW_VALUES:
-        if not 1 < len(distinct) <= len(values) / 5:
-            return False
-        counts = np.zeros((len(distinct), classes.max() + 1))
-        np.add.at(counts, (codes, classes), 1)
-        return bool(len(values) - counts.max(axis=1).sum() <= allowed_errors)
+    most = FEW_VALUES if pd.api.types.is_numeric_dtype(values) else len(values)
+    if not 1 < len(distinct) <= min(most, len(values) / 5):
+        return False
+    counts = np.zeros((len(distinct), classes.max() + 1))
+    np.add.at(counts, (codes, classes), 1)
+    return bool(len(values) - counts.max(axis=1).sum() <= _allowed_errors(classes))
+
+
+def _cuts_give_classes(values: pd.Series, classes: Ints) -> bool:
+    """Whether the classes are ranges of a numeric column, as pass and fail are of a score."""
+    if not pd.api.types.is_numeric_dtype(values):
+        return False
     known = values.notna().to_numpy()
     x, classes = values.to_numpy(float, na_value=np.nan)[known], classes[known]
     groups = sorted((np.sort(x[classes == label]) for label in np.unique(classes)), key=np.median)
     if len(x) < MIN_ROWS or len(groups) < 2:
         return False
     errors = sum(min(np.sum(low >= high[0]), np.sum(high <= low[-1])) for low, high in pairwise(groups))
-    cuts = [_is_cut(low, high) for low, high in pairwise(groups)]
-    return bool(errors <= allowed_errors and 2 * sum(cuts) > len(cuts))
+    if errors > _allowed_errors(classes):
+        return False
+    return 2 * sum(_is_cut(low, high) for low, high in pairwise(groups)) >= len(groups) - 1
 
 
 def _is_cut(low: Floats, high: Floats) -> bool:
@@ -77,6 +93,16 @@ def _is_cut(low: Floats, high: Floats) -> bool:
         if len(distances) < 5 or near > 0.42 * far or gap > far * max(0.1, 4 / len(distances)):
             return False
     return True
+
+
+def _are_clusters(features: pd.DataFrame, classes: Ints) -> bool:
+    """Whether the features together open a wide gap between two classes that one of them only just parts."""
+    numbers = features.select_dtypes("number").astype(float).dropna(axis=1)
+    if classes.max() != 1 or not 1 < numbers.shape[1] < len(numbers) / 10:
+        return False
+    x = (numbers - numbers.mean()).to_numpy()
+    score = x @ np.linalg.lstsq(x, classes - classes.mean())[0]
+    return bool(score[classes == 1].min() - score[classes == 0].max() > 0.4 * score.std())
 
 
 def _in_the_same_order(numbers: pd.DataFrame, target: str) -> list[str]:
@@ -93,5 +119,6 @@ def _add_up_to(numbers: pd.DataFrame, target: str) -> list[str]:
     if len(x) < max(MIN_ROWS, 2 * x.shape[1]) or x.empty or complete.abs().max(axis=None) > 1e100:
         return []
     signs = np.rint(np.linalg.lstsq(x - x.mean(), y - y.mean())[0])
-    exact = np.abs(x.to_numpy() @ signs - y).max() <= 1e-3 * y.std()
-    return list(x.columns[signs != 0]) if exact and np.abs(signs).max() == 1 else []
+    if np.abs(signs).max() != 1 or np.abs(x.to_numpy() @ signs - y).max() > 1e-3 * y.std():
+        return []
+    return list(x.columns[signs != 0])

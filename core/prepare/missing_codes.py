@@ -71,13 +71,13 @@ def as_gaps(frame: pd.DataFrame, coded: Mapping[str, list[float]]) -> pd.DataFra
 
 
 def _sorted_values(training: pd.DataFrame, testing: pd.DataFrame) -> dict[str, Floats]:
-    """A sample of each numeric column's values, from both tables."""
+    """A sample of each numeric column's values, from both tables, if they are small enough to square."""
     parts = [sample_of(part, SAMPLE_ROWS).select_dtypes("number") for part in (training, testing)]
     columns = {
         name: np.sort(np.concatenate([part[name].dropna().to_numpy(float) for part in parts if name in part]))
         for name in parts[0].columns
     }
-    return {name: values for name, values in columns.items() if len(values)}
+    return {name: values for name, values in columns.items() if len(values) and abs(values).max() < 1e100}
 
 
 def _gap(code: float, rest: Floats) -> float:
@@ -98,7 +98,7 @@ def _stands_apart(code: float, values: Floats) -> bool:
 
 def _looks_like_code(code: float, values: Floats) -> bool:
     """Whether a column's least or greatest value is a round number that no measurement comes near."""
-    if not code.is_integer() or max(-values[0], values[-1]) > 1e100 or not _stands_apart(code, values):
+    if not code.is_integer() or not _stands_apart(code, values):
         return False
     rest = values[values != code]
     count, gap, kinds = len(values) - len(rest), _gap(code, rest), len(np.unique(rest))

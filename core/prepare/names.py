@@ -20,7 +20,9 @@ def is_unnamed(name: str) -> bool:
 
 
 def is_headerless(names: Sequence[str] | pd.Index) -> bool:
-    return all(is_unnamed(str(name)) for name in names)
+    """Whether the names only count the columns from the left."""
+    given, places = [str(name) for name in names], range(len(names))
+    return given in ([f"Column {place + 1}" for place in places], [str(place) for place in places])
 
 
 def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:
@@ -35,7 +37,8 @@ def renamed_like(frame: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
     """The table with its columns spelled as in `names`, whatever their case and spacing were."""
     frame = with_text_names(frame)
     own = list(frame.columns)
-    if is_headerless(own) != is_headerless(names) and len(own) == len(names):
+    by_place = is_headerless(own) or (is_headerless(names) and not set(own) & set(names))
+    if by_place and len(own) == len(names):
         return frame.set_axis(list(names), axis=1)
     absent = [name for name in names if name not in own]
     spare = [name for name in own if name not in names]

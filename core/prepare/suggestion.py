@@ -94,7 +94,22 @@ class Suggestion:
 
     def in_test(self, name: str) -> bool:
         """Whether the test table, if there is one, has values in this column."""
-        return self.test is None or (name in self.test and bool(self.test[name].notna().any()))
+        return self.test is None or _has_values(self.test, name)
+
+    def lacking(self, other: pd.DataFrame) -> list[str]:
+        """The possible targets that another table lacks or has empty."""
+        return [c.name for c in targets.candidates(self.columns) if not _has_values(other, c.name)]
+
+    def lacking_target(self, other: pd.DataFrame) -> str | None:
+        """The target, if another table lacks it and so holds rows to predict."""
+        absent, (order, sure) = self.lacking(other), self._guess
+        if order[0].name in absent:
+            return order[0].name
+        if len(absent) != 1:
+            return None
+        # The one column that is lacking is the target, unless this table speaks clearly for another.
+        has_better_claim = self.columns[absent[0]].looks_like_class and not order[0].looks_like_class
+        return absent[0] if not sure or (has_better_claim and not targets.has_role_name(order[0])) else None
 
     @cached_property
     def saved_drawing(self) -> dict[str, str]:
@@ -110,12 +125,22 @@ class Suggestion:
         return {"target": names[place - 1]} | {name: found[0] for name, found in settings.items()}
 
     @cached_property
+    def _guess(self) -> tuple[list[Column], bool]:
+        """The possible targets by this table alone, likeliest first, and whether the first is sure."""
+        order, sure = targets.ranked(self.columns, sample_of(self.frame))
+        return (
+            ([self.columns[self.saved_drawing["target"]], *order], True)
+            if self.saved_drawing
+            else (order, sure)
+        )
+
+    @cached_property
     def _target(self) -> tuple[str, bool]:
         if self._given_target is not None:
             return self._given_target, True
-        order, sure = targets.ranked(self.columns, sample_of(self.frame))
-        if self.saved_drawing:
-            order, sure = [self.columns[self.saved_drawing["target"]], *order], True
+        order, sure = self._guess
+        if self.test is not None and (lacked := self.lacking_target(self.test)):
+            order, sure = [self.columns[lacked], *order], sure or len(self.lacking(self.test)) == 1
         if self._given_task == "regression" and not order[0].numeric:
             able = sorted((c for c in order if c.numeric), key=lambda c: c.looks_like_class)
         elif self._given_task == "classification" and not order[0].can_be_class:
@@ -123,6 +148,10 @@ class Suggestion:
         else:
             able = []
         return (able[0].name, False) if able else (order[0].name, sure)
+
+
+def _has_values(frame: pd.DataFrame, name: str) -> bool:
+    return name in frame and bool(frame[name].notna().any())
 
 
 def suggest(

@@ -42,7 +42,8 @@ def test_categories_match_across_the_files():
 def test_the_column_that_the_test_file_lacks_is_the_target(stem, target):
     found = pair(stem)
     assert (found.target, found.unlabelled, found.test) == (target, "a", None)
-    assert prepare(found.frame, target=target).warnings_for(found.to_predict) == ()
+    data = prepare(found.frame, test=found.to_predict)
+    assert (data.target, data.target_is_sure, data.warnings_for(found.to_predict)) == (target, True, ())
 
 
 def test_a_test_table_may_lack_the_target_have_it_empty_or_lack_a_feature():

@@ -103,6 +103,7 @@ def test_a_headerless_table_to_predict_is_matched_by_its_width():
     )
     assert data.encode(frame.iloc[:, :3] + 10).tolist() == [[10, 12], [11, 13]]
     assert data.encode(frame).tolist() == [[2, 4], [3, 5]]
+    assert data.encode(frame.iloc[:, ::-1]).tolist() == [[2, 4], [3, 5]]
     with pytest.raises(InputError, match="2 or 3 or 4 columns"):
         data.encode(frame.iloc[:, :1])
 
