@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from numbers import Integral
 from pathlib import Path
 
@@ -16,17 +17,17 @@ from . import encodings, formats, text
 from .body import find_body
 from .columns import read_column
 from .decimal_mark import Evidence, choose_marks, evidence
-from .grid import Grid, Mapper
-from .head import Head, head_of
+from .grid import Grid, MapFunction
 from .header import has_header
 from .like import matching_columns
 from .limits import MAX_BYTES, check_bytes, check_shape
 from .names import header_cells, unique_names
-from .notes import Notes, count
+from .notes import Notes, plural
 from .separator import choose_separator, declared_delimiter, delimiter_for
 from .split import split
 from .start import find_start
 from .table import SEPARATORS, Dialect, Table
+from .top_rows import TopRows, top_rows
 from .workbook import Workbook
 
 THREADS = 2
@@ -53,35 +54,45 @@ def read_table(
     given = Dialect(separator, decimal, header, skip_rows, encoding, sheet)
     _check_options(given)
     content = _content(data)
+    notes = Notes()
+    encoding_is_guess = False
     workbook = Workbook(content) if formats.is_workbook(content) else None
+    if not workbook:
+        formats.refuse_other_binary(content)
+    if not workbook and encoding is None:
+        encoding, encoding_is_guess = _encoding(content, like, notes)
     try:
         with ThreadPoolExecutor(THREADS) as pool:
-            return _read(content, workbook, given, like, pool.map if len(content) > THREADED_BYTES else map)
+            map_all = pool.map if len(content) > THREADED_BYTES else map
+            columns, dialect = _cells(
+                workbook or content, replace(given, encoding=encoding), like, map_all, notes
+            )
+            frame, decimal = _frame(columns, dialect, like, map_all, notes)
     except ReadError as error:
         error.sheets = workbook.sheets if workbook else ()
         raise
-
-
-def _read(
-    content: bytes, workbook: Workbook | None, given: Dialect, like: Table | None, each: Mapper
-) -> Table:
-    notes = Notes()
-    encoding, encoding_is_guess = given.encoding, False
-    if workbook:
-        grid, dialect = _workbook_grid(workbook, given, like, notes)
-    else:
-        formats.refuse_other_binary(content)
-        if encoding is None:
-            encoding, encoding_is_guess = _encoding(content, like, notes)
-        grid, dialect = _text_grid(content, encoding, given, each, notes)
-    head = _head(grid, dialect.skip_rows)
-    if given.header is None:
-        dialect = replace(dialect, header=has_header(head, like, notes))
-    columns = _named_columns(grid, head, dialect, each, notes)
-    del grid
-    frame, decimal = _frame(columns, dialect, like, each, notes)
+    # Keeping the cells would double a table's memory, so they are cut from the bytes again when wanted.
+    read_cells = partial(_cells_again, workbook or content, dialect)
     dialect, sheets = replace(dialect, decimal=decimal), workbook.sheets if workbook else ()
-    return Table(frame, *notes.sentences(), dialect, sheets, encoding_is_guess, tuple(columns.values()))
+    return Table(frame, *notes.sentences(), dialect, sheets, encoding_is_guess, read_cells)
+
+
+def _cells(
+    source: Workbook | bytes, given: Dialect, like: Table | None, map_all: MapFunction, notes: Notes
+) -> tuple[dict[str, pa.StringArray], Dialect]:
+    """Each column's cells as text, and the options that give them."""
+    if isinstance(source, Workbook):
+        grid, dialect = _workbook_grid(source, given, like, notes)
+    else:
+        grid, dialect = _text_grid(source, given, map_all, notes)
+    top = _top_rows(grid, dialect.skip_rows)
+    if given.header is None:
+        dialect = replace(dialect, header=has_header(top, like, notes))
+    return _named_columns(grid, top, dialect, map_all, notes), dialect
+
+
+def _cells_again(source: Workbook | bytes, dialect: Dialect) -> dict[str, pa.StringArray]:
+    return _cells(source, dialect, None, map, Notes())[0]
 
 
 def _encoding(content: bytes, like: Table | None, notes: Notes) -> tuple[str, bool]:
@@ -91,7 +102,7 @@ def _encoding(content: bytes, like: Table | None, notes: Notes) -> tuple[str, bo
     if like and encoding == like.dialect.encoding:
         is_guess = like.encoding_is_guess
     if is_guess:
-        notes.tell(f"The encoding is guessed to be {encoding}. If letters look wrong, choose another.")
+        notes.add(f"The encoding is guessed to be {encoding}. If letters look wrong, choose another.")
     return encoding, is_guess
 
 
@@ -124,13 +135,13 @@ def _content(data: bytes | str | Path) -> bytes:
     return data
 
 
-def _head(grid: Grid, skip_rows: int | None) -> Head:
-    head = head_of(grid)
-    if not head.rows and skip_rows:
-        raise ReadError(f"Nothing is left after skipping {count(skip_rows, 'row')}. Lower the rows to skip.")
-    if not head.rows:
+def _top_rows(grid: Grid, skip_rows: int | None) -> TopRows:
+    top = top_rows(grid)
+    if not top.rows and skip_rows:
+        raise ReadError(f"Nothing is left after skipping {plural(skip_rows, 'row')}. Lower the rows to skip.")
+    if not top.rows:
         raise ReadError("The file is empty: it has no values. Choose the file that holds the table.")
-    return head
+    return top
 
 
 def _workbook_grid(
@@ -139,16 +150,13 @@ def _workbook_grid(
     sheet = workbook.read(given, like.dialect if like else None, notes)
     skip_rows = given.skip_rows
     if skip_rows is None:
-        skip_rows = find_start(_head(sheet.outline, 0), None, given.header, notes)
-    return sheet.grid.below(skip_rows), Dialect(
-        None, sheet.decimal, given.header, skip_rows, None, sheet.name
-    )
+        skip_rows = find_start(_top_rows(sheet.outline, 0), None, given.header, notes)
+    dialect = Dialect(None, sheet.decimal, given.header, skip_rows, None, sheet.name)
+    return sheet.grid.below(skip_rows), dialect
 
 
-def _text_grid(
-    content: bytes, encoding: str, given: Dialect, each: Mapper, notes: Notes
-) -> tuple[Grid, Dialect]:
-    lines = text.to_lines(content, encoding)
+def _text_grid(content: bytes, given: Dialect, map_all: MapFunction, notes: Notes) -> tuple[Grid, Dialect]:
+    lines = text.to_lines(content, given.encoding or "utf-8")
     declared, declaration_lines = declared_delimiter(lines)
     skip_rows = max(given.skip_rows or 0, declaration_lines)
     rest = text.after(lines, skip_rows) or b"\n"
@@ -157,32 +165,31 @@ def _text_grid(
     separator = given.separator
     if separator is None and declared:
         separator = next((name for name, delimiter in SEPARATORS.items() if delimiter == declared), None)
-        notes.tell(f"The separator is: {separator or declared}, as the file's sep= line says.")
+        notes.add(f"The separator is: {separator or declared}, as the file's sep= line says.")
     elif separator is None:
         separator = choose_separator(sample, notes)
-        notes.tell("Each line is one value." if separator == "none" else f"The separator is: {separator}.")
+        notes.add("Each line is one value." if separator == "none" else f"The separator is: {separator}.")
 
     def cut(part: bytes, first_line: int = 0) -> Grid:
-        return split(
-            part, delimiter_for(separator, text.sample(part)) if separator else declared, first_line, each
-        )
+        delimiter = delimiter_for(separator, text.sample(part)) if separator else declared
+        return split(part, delimiter, first_line, map_all)
 
-    if given.skip_rows is None and (head := head_of(cut(sample))).rows:
-        skip_rows += find_start(head, separator, given.header, notes)
+    if given.skip_rows is None and (top := top_rows(cut(sample))).rows:
+        skip_rows += find_start(top, separator, given.header, notes)
         rest = text.after(lines, skip_rows)
     grid = cut(rest, min(skip_rows, len(lines)))
-    return grid, Dialect(separator, given.decimal, given.header, skip_rows, encoding, None)
+    return grid, replace(given, separator=separator, skip_rows=skip_rows, sheet=None)
 
 
 def _named_columns(
-    grid: Grid, head: Head, dialect: Dialect, each: Mapper, notes: Notes
+    grid: Grid, top: TopRows, dialect: Dialect, map_all: MapFunction, notes: Notes
 ) -> dict[str, pa.StringArray]:
     """The cells of each column that has a name or a value."""
-    names = header_cells(head, notes) if dialect.header else None
-    body = find_body(grid, head, names, dialect.separator, notes)
-    cells = grid.columns(np.arange(body.width), body.rows, each)
-    if body.garbled.any():
-        cells = [pc.if_else(body.garbled, None, column) for column in cells]
+    names = header_cells(top, notes) if dialect.header else None
+    body = find_body(grid, top, names, dialect.separator, notes)
+    cells = grid.columns(np.arange(body.width), body.rows, map_all)
+    if body.misaligned.any():
+        cells = [pc.if_else(body.misaligned, None, column) for column in cells]
     padded = (names or []) + [""] * body.width
     kept = {
         index: padded[index]
@@ -191,27 +198,31 @@ def _named_columns(
     }
     check_shape(len(body.rows), len(kept))
     if len(kept) < body.width:
-        notes.tell(f"Skipped {count(body.width - len(kept), 'empty column')}.")
+        notes.add(f"Skipped {plural(body.width - len(kept), 'empty column')}.")
     return dict(
         zip(unique_names(kept, bool(dialect.header), notes), (cells[index] for index in kept), strict=True)
     )
 
 
 def _frame(
-    columns: dict[str, pa.StringArray], dialect: Dialect, like: Table | None, each: Mapper, notes: Notes
+    columns: dict[str, pa.StringArray],
+    dialect: Dialect,
+    like: Table | None,
+    map_all: MapFunction,
+    notes: Notes,
 ) -> tuple[pd.DataFrame, str | None]:
     """The values, and their decimal mark if all columns share one."""
     known = matching_columns(like, columns, bool(dialect.header)) if like else {}
     if dialect.decimal:
         marks = dict.fromkeys(columns, dialect.decimal)
     else:
-        found = dict(zip(columns, each(evidence, columns.values()), strict=True))
+        found = dict(zip(columns, map_all(evidence, columns.values()), strict=True))
         found |= {name: Evidence() for name, values in known.items() if values.dtype == "str"}
         marks = choose_marks(found, dialect.separator, like.dialect if like else None, notes)
         if set(marks.values()) == {","}:
-            notes.tell("The decimal mark is the comma.")
+            notes.add("The decimal mark is the comma.")
     own_notes = {name: Notes() for name in columns}
-    results = each(
+    results = map_all(
         lambda name: read_column(name, columns[name], marks[name], known.get(name), own_notes[name]), columns
     )
     values = {}
