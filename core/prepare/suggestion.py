@@ -9,7 +9,7 @@ from ..inputs import check_choice
 from ..transform import SCALINGS
 from . import target as targets
 from .columns import Column, describe, describe_values
-from .names import renamed_like, require_columns, with_text_names
+from .names import is_unnamed, renamed_like, require_columns, with_text_names
 from .relations import sample_of
 from .split_flags import SET_COLUMN, find_split_flag
 
@@ -107,6 +107,8 @@ class Suggestion:
             return order[0].name
         if len(absent) != 1:
             return None
+        if is_unnamed(absent[0]):  # without a header, nobody leaves out a feature
+            return absent[0]
         # The one column that is lacking is the target, unless this table speaks clearly for another.
         has_better_claim = self.columns[absent[0]].looks_like_class and not order[0].looks_like_class
         return absent[0] if not sure or (has_better_claim and not targets.has_role_name(order[0])) else None
