@@ -3,7 +3,7 @@
 import base64
 import json
 import zlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -11,17 +11,22 @@ import pandas as pd
 
 from .errors import InputError
 from .inputs import Bools, Floats, Labels, as_matrix, as_vector
-from .plane import DRAWABLE, Window, places, rounded
-from .prepare import MAX_CLASSES, SET_COLUMN, TASKS, Prepared, prepare
+from .plane import DRAWABLE, Window, all_classes, places, rounded
+from .prepare import MAX_CLASSES, SET_COLUMN, TASKS, Prepared, suggest
 
 MAX_LINK_ROWS = 500
 MAX_LINK_LENGTH = 6000
 _MAX_UNPACKED = 100_000
+_DAMAGED = "The drawn points in this link are incomplete or damaged."
 
 
 @dataclass(frozen=True)
 class Drawing:
-    """`names` are the features' and then the target's. `classes` outlive their rows, so colours stay put."""
+    """`names` are the features' columns and then the target's.
+
+    `classes` outlive their rows, so colours stay put. `categories` holds, for each column of text, what 0
+    and 1 stand for in `x`.
+    """
 
     task: str
     names: tuple[str, ...]
@@ -30,23 +35,34 @@ class Drawing:
     is_test: Bools
     classes: tuple[Any, ...]
     window: Window
+    categories: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     def frame(self) -> pd.DataFrame:
         frame = pd.DataFrame(self.x, columns=list(self.names[:-1]))
+        for name, categories in self.categories.items():
+            frame[name] = frame[name].map(dict(enumerate(categories))).astype("str")
         frame[self.names[-1]] = self.y
         frame[SET_COLUMN] = np.where(self.is_test, "test", "training")
         return frame
 
-    def prepared(self, scaling: str = "none", sample: int | None = None) -> Prepared:
+    @property
+    def recipe(self) -> dict[str, Any]:
+        """The arguments with which `prepare` takes `frame()` as it was drawn."""
         *features, target = self.names
-        return prepare(
-            self.frame(),
-            self.task,
-            target=target,
-            features=features,
-            split="column",
-            scaling=scaling,
-            sample=sample,
+        return {"task": self.task, "target": target, "features": features, "split": "column"}
+
+    def to_download(self, scaling: str) -> pd.DataFrame:
+        """The table, then columns for whatever `prepare` could not tell from it when it is uploaded again."""
+        frame = self.frame()
+        extra = {} if scaling == "none" else {"scaling": scaling}
+        if len(frame) and suggest(frame).task != self.task:
+            extra["task"] = self.task
+        return pd.concat([frame, pd.DataFrame(extra, index=frame.index)], axis=1)
+
+    def has_points_of(self, other: "Drawing") -> bool:
+        return all(
+            np.array_equal(getattr(self, part), getattr(other, part))
+            for part in ("names", "x", "y", "is_test")
         )
 
     def row_at(self, across: float, up: float) -> int | None:
@@ -77,6 +93,8 @@ class Drawing:
     def edited(self, frame: pd.DataFrame) -> "Drawing":
         """The complete rows of a table laid out as `frame()`."""
         table = frame.dropna(subset=list(self.names))
+        for name, categories in self.categories.items():
+            table[name] = table[name].map(categories.index)
         x = table[list(self.names[:-1])].to_numpy(float)
         y = np.array(table[self.names[-1]].tolist(), dtype=float if self.task == "regression" else None)
         if self.classes and isinstance(self.classes[0], int):
@@ -96,10 +114,12 @@ class Drawing:
 
     def _place(self, across: float, up: float) -> tuple[list[float], float | None]:
         """Features, and the target where it is the picture's height, rounded to about a pixel."""
-        across, up = rounded(self.window, across, up)
-        if self.x.shape[1] == 2:
-            return [across, up], None
-        return [across], up if self.task == "regression" else None
+        place = rounded(self.window, across, up)
+        point = [
+            float(value >= 0.5) if name in self.categories else value
+            for name, value in zip(self.names[:-1], place, strict=False)
+        ]
+        return point, place[1] if self.task == "regression" and len(point) == 1 else None
 
 
 def blank(task: str) -> Drawing:
@@ -110,6 +130,12 @@ def blank(task: str) -> Drawing:
     )
 
 
+def can_copy(data: Prepared) -> bool:
+    """Whether each of one or two columns is one axis of the picture."""
+    text_columns = [known for known in data.encoding.categories.values() if known is not None]
+    return len(data.features) == len(data.columns) <= 2 and all(len(known) == 2 for known in text_columns)
+
+
 def copy_of(data: Prepared, window: Window) -> Drawing:
     """The prepared rows with their split frozen."""
     parts = data.parts.values()
@@ -117,39 +143,44 @@ def copy_of(data: Prepared, window: Window) -> Drawing:
     is_test = np.arange(len(rows)) >= len(data.train)
     # Rows of a separate test file have numbers of their own, so they go after the training rows.
     order = np.argsort(rows) if len(np.unique(rows)) == len(rows) else np.arange(len(rows))
-    names = tuple(f"{name}_" if name == SET_COLUMN else name for name in (*data.features, data.target))
-    classes = () if data.task == "regression" else tuple(data.classes.tolist())
+    names = tuple(f"{name}_" if name == SET_COLUMN else name for name in (*data.columns, data.target))
+    categories = {
+        name: tuple(sorted(known, key=lambda category: feature == f"{column} = {category}"))
+        for name, feature, (column, known) in zip(
+            names, data.features, data.encoding.categories.items(), strict=False
+        )
+        if known is not None
+    }
+    classes = () if data.task == "regression" else all_classes(data)
     x, y = np.vstack([part.x for part in parts]), np.concatenate([part.y for part in parts])
-    return Drawing(data.task, names, x[order], y[order], is_test[order], classes, window)
+    return Drawing(data.task, names, x[order], y[order], is_test[order], classes, window, categories)
 
 
-def to_link(drawing: Drawing) -> str | None:
-    """The drawing as URL-safe text, or None if it is too large for a link."""
-    if len(drawing.y) > MAX_LINK_ROWS:
-        return None
+def to_bytes(drawing: Drawing) -> bytes:
+    """The drawing as JSON, with one list for each feature."""
     fields = {name: np.asarray(value).tolist() for name, value in vars(drawing).items()}
     fields["x"] = drawing.x.T.tolist()
-    packed = zlib.compress(json.dumps(fields, separators=(",", ":")).encode(), 9)
-    text = base64.urlsafe_b64encode(packed).decode().rstrip("=")
-    return text if len(text) <= MAX_LINK_LENGTH else None
+    if not drawing.categories:
+        del fields["categories"]
+    return json.dumps(fields, separators=(",", ":")).encode()
 
 
-def from_link(text: str) -> Drawing:
+def from_bytes(content: bytes) -> Drawing:
     try:
-        unpacker = zlib.decompressobj()
-        fields = json.loads(unpacker.decompress(base64.urlsafe_b64decode(text + "=="), _MAX_UNPACKED))
+        fields = json.loads(content)
         task, names, classes = fields["task"], tuple(fields["names"]), tuple(fields["classes"])
         x, y = np.array(fields["x"], dtype=float).T, np.array(fields["y"])
         is_test = np.array(fields["is_test"], dtype=bool)
         x0, x1, y0, y1 = as_vector(fields["window"]).tolist()
+        categories = {name: (str(no), str(yes)) for name, (no, yes) in fields.get("categories", {}).items()}
         if len(y):
             as_matrix(x)
             y = as_vector(y) if task == "regression" else y
-        sound = (
-            unpacker.eof
-            and task in TASKS
+        is_valid = (
+            task in TASKS
             and all(isinstance(name, str) for name in names)
             and len({*names, SET_COLUMN}) - 1 == len(names) in (2, 3)
+            and set(categories) <= set(names[:-1])
             and x.shape == (len(y), len(names) - 1)
             and y.shape == is_test.shape == (len(y),)
             and -DRAWABLE < x0 < x1 < DRAWABLE
@@ -158,8 +189,27 @@ def from_link(text: str) -> Drawing:
             and len(set(classes)) == len(classes) <= MAX_CLASSES
             and (not classes if task == "regression" else bool(classes) and set(y.tolist()) <= set(classes))
         )
-    except (ValueError, TypeError, KeyError, OverflowError, RecursionError, zlib.error):
-        sound = False
-    if not sound:
-        raise InputError("The drawn points in this link are incomplete or damaged.")
-    return Drawing(task, names, x, y, is_test, classes, (x0, x1, y0, y1))
+    except (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError):
+        is_valid = False
+    if not is_valid:
+        raise InputError(_DAMAGED)
+    return Drawing(task, names, x, y, is_test, classes, (x0, x1, y0, y1), dict(categories))
+
+
+def to_link(drawing: Drawing) -> str | None:
+    """The drawing as URL-safe text, or None if it is too large for a link."""
+    if len(drawing.y) > MAX_LINK_ROWS:
+        return None
+    text = base64.urlsafe_b64encode(zlib.compress(to_bytes(drawing), 9)).decode().rstrip("=")
+    return text if len(text) <= MAX_LINK_LENGTH else None
+
+
+def from_link(text: str) -> Drawing:
+    unpacker = zlib.decompressobj()
+    try:
+        content = unpacker.decompress(base64.urlsafe_b64decode(text + "=="), _MAX_UNPACKED)
+    except (ValueError, zlib.error):
+        raise InputError(_DAMAGED) from None
+    if not unpacker.eof:
+        raise InputError(_DAMAGED)
+    return from_bytes(content)

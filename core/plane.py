@@ -13,6 +13,7 @@ from .prepare import Part, Prepared
 
 Window = tuple[float, float, float, float]
 ASPECT = 1.5
+ALIKE = 2.5
 DRAWABLE = 1e150
 
 
@@ -69,6 +70,12 @@ def rounded(window: Window, across: float, up: float) -> tuple[float, float]:
     return round(across, digits[0]), round(up, digits[1])
 
 
+def all_classes(data: Prepared) -> tuple[Any, ...]:
+    """The training rows' classes, and after them any that only test rows have."""
+    unseen = np.setdiff1d(data.test.y, data.classes).tolist() if data.test else []
+    return (*data.classes.tolist(), *unseen)
+
+
 def class_indices(labels: Labels, classes: tuple[Any, ...]) -> Ints:
     """Each label's place in `classes`, which need not be sorted."""
     order = np.argsort(classes)
@@ -86,12 +93,17 @@ def plane_for(
     axes: tuple[int, ...] | None = None,
     window: Window | None = None,
     classes: tuple[Any, ...] = (),
+    *,
+    shows_distance: bool = True,
 ) -> Plane:
-    """A window around every row, or `window` widened to hold them. Two features get equal axes."""
+    """A window around every row, or `window` widened to hold them.
+
+    Two features get equal axes if the picture `shows_distance`, and otherwise if their ranges are alike.
+    """
     features = len(data.features)
     axes = axes or telling_axes(data)
     if data.task == "classification" and not classes:
-        classes = tuple(data.classes.tolist())
+        classes = all_classes(data)
     shown = np.vstack([part.x[:, axes] for part in data.parts.values()])
     ratio = None
     if features > 1:
@@ -104,6 +116,8 @@ def plane_for(
     else:
         heights = np.array([-0.4, len(classes) - 0.6])
     across, up = _span(shown[:, 0], window and window[:2]), _span(heights, window and window[2:])
+    if not shows_distance and not 1 / ALIKE <= (across[1] - across[0]) / (up[1] - up[0]) <= ALIKE:
+        ratio = None
     if ratio is not None:
         width = max(across[1] - across[0], (up[1] - up[0]) * ratio * ASPECT)
         across, up = _resized(across, width), _resized(up, width / ratio / ASPECT)

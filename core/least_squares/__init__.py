@@ -44,14 +44,14 @@ from . import equation, leave_one_out, masking
 from .degrees import as_degree, require_reliable
 from .degrees import max_degree as max_degree
 from .degrees import reliable_degree as reliable_degree
-from .solver import Problem, Solution
+from .solver import Fit, Problem
 
 MAX_CLASSES = 1_000
 
 
 @dataclass(frozen=True, repr=False)
 class _Model:
-    _solution: Solution
+    _solution: Fit
     _columns: ColumnNames
 
     @property

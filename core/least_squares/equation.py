@@ -7,11 +7,11 @@ import numpy as np
 from ..equations import PRECISE, Decimals, Form, Rounded, decimals, round_centre, rounded, spread_and_noise
 from ..floats import EPSILON, TargetUnits
 from ..inputs import Floats
-from .solver import Solution
+from .solver import Fit
 
 
 @np.errstate(all="ignore")
-def of(solution: Solution, units: TargetUnits, x: Floats, y: Floats, fitted: Floats, digits: int) -> Rounded:
+def of(solution: Fit, units: TargetUnits, x: Floats, y: Floats, fitted: Floats, digits: int) -> Rounded:
     """The weights to print, to at least `digits`. Of the targets y and `fitted`, only the ranges matter."""
     basis, terms = solution.basis, solution.basis.monomials
     with localcontext(PRECISE):

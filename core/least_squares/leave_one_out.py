@@ -7,13 +7,13 @@ import numpy as np
 from .. import progress
 from ..inputs import Floats, Ints
 from ..qr import HIGH_LEVERAGE
-from .solver import RANK_TOLERANCE, Problem, Solution, best_classes, shortest
+from .solver import RANK_TOLERANCE, Fit, Problem, best_classes, shortest
 
 # Rows of leverage near 1 are refitted for real while there are this few, or it takes this few operations.
 _FEW_REFITS, _CHEAP_REFITS = 4, 2e7
 
 
-def classes(problem: Problem, solution: Solution) -> Ints:
+def classes(problem: Problem, solution: Fit) -> Ints:
     """(2, rows): the index of each training row's predicted class, and the same with that row left out."""
     predicted = np.empty((2, len(problem.x)), dtype=int)
     for rows, fitted, left_out in residuals(problem, solution):
@@ -25,7 +25,7 @@ def classes(problem: Problem, solution: Solution) -> Ints:
     return predicted
 
 
-def residuals(problem: Problem, solution: Solution) -> Iterator[tuple[slice | Ints, Floats, Floats]]:
+def residuals(problem: Problem, solution: Fit) -> Iterator[tuple[slice | Ints, Floats, Floats]]:
     """(rows, their residuals, their residuals when left out of the fit), covering each row once."""
     count = len(problem.x)
     high = np.zeros(count, dtype=bool)
@@ -51,7 +51,7 @@ def residuals(problem: Problem, solution: Solution) -> Iterator[tuple[slice | In
         )
 
 
-def _by_refitting(problem: Problem, solution: Solution, rows: Ints) -> Floats:
+def _by_refitting(problem: Problem, solution: Fit, rows: Ints) -> Floats:
     if len(problem.x) == 1:
         return np.full_like(problem.targets(rows), np.nan)
     every_row, degree = np.arange(len(problem.x)), solution.basis.monomials.degree
@@ -61,7 +61,7 @@ def _by_refitting(problem: Problem, solution: Solution, rows: Ints) -> Floats:
     return problem.targets(rows) - np.concatenate(predictions)
 
 
-def _by_updating(problem: Problem, solution: Solution, rows: Ints) -> Floats:
+def _by_updating(problem: Problem, solution: Fit, rows: Ints) -> Floats:
     """Left-out residuals of rows with leverage near 1, without forming 1 - h.
 
     With H the hat matrix and e the residuals, row i's is -sum(H_ij e_j) / sum(H_ij^2) over j != i.

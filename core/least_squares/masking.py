@@ -10,13 +10,13 @@ from scipy.special import bdtr
 from ..inputs import Bools, Ints
 from . import leave_one_out
 from .degrees import max_degree, reliable_degree
-from .solver import Problem, Solution
+from .solver import Fit, Problem
 
 _MOST_ROWS = 3_000
 _SIGNIFICANCE = 0.005
 
 
-def curing_degrees(problem: Problem, codes: Ints, solution: Solution) -> dict[int, int]:
+def curing_degrees(problem: Problem, codes: Ints, solution: Fit) -> dict[int, int]:
     """The lowest degree that cures each class of which `solution` finds at most a third, if any does."""
     predicted, sizes = solution.classify(problem.x), np.bincount(codes)
     found = np.bincount(codes[predicted == codes], minlength=len(sizes))

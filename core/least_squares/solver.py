@@ -51,7 +51,7 @@ class Basis:
 
 
 @dataclass(frozen=True)
-class Solution:
+class Fit:
     """`weights` is (terms, targets). On the training rows, `basis.at(x) @ r_inverse` is an orthonormal Q.
 
     The rows of `row_space` span those of the design matrix, so the fit depends only on `row_space @ weights`.
@@ -93,10 +93,10 @@ class Problem:
     def subset(self, kept: Ints) -> "Problem":
         return Problem(self.x[kept], lambda rows: self.targets(kept[rows]), self.free_bias)
 
-    def solve(self, degree: int) -> Solution:
+    def solve(self, degree: int) -> Fit:
         return next(self.solve_each(range(degree, degree + 1)))
 
-    def solve_each(self, degrees: range) -> Iterator[Solution]:
+    def solve_each(self, degrees: range) -> Iterator[Fit]:
         count, features = self.x.shape
         x, centre, scale = _centre_and_scale(self.x)
         full = Basis(monomials.up_to(features, degrees[-1]), centre, scale, np.zeros(features))
@@ -133,7 +133,7 @@ def _centre_and_scale(x: Floats) -> tuple[Floats, Floats, Floats]:
     return x, centre, scale
 
 
-def _solve_by_svd(basis: Basis, r: Floats, projected: Floats) -> Solution:
+def _solve_by_svd(basis: Basis, r: Floats, projected: Floats) -> Fit:
     """The solution of R W = Q'T."""
     lengths = np.linalg.norm(r, axis=0)
     lengths[lengths == 0] = 1.0
@@ -144,7 +144,7 @@ def _solve_by_svd(basis: Basis, r: Floats, projected: Floats) -> Solution:
     weights = r_inverse @ (left[:, :rank].T @ projected)
     if rank < len(weights):
         weights = shortest(basis, row_space, weights)
-    return Solution(basis, weights, r_inverse, row_space)
+    return Fit(basis, weights, r_inverse, row_space)
 
 
 def shortest(basis: Basis, row_space: Floats, weights: Floats) -> Floats:

@@ -71,6 +71,7 @@ class Suggestion:
         if all(reasons.values()):  # a lone x of 1, 2, 3 is a variable after all
             spare = [c for c in others if c.numeric and c.distinct > 1 and not c.is_split_flag]
             spare = spare or [c for c in others if c.looks_like_class and not c.is_split_flag]
+            spare = spare or [c for c in others if c.numeric and c.known]  # as in a table of one row
             reasons |= {c.name: None for c in [c for c in spare if not c.is_identifier] or spare[-1:]}
         reasons |= {
             name: "not in the test file" for name in reasons if not (reasons[name] or self.in_test(name))

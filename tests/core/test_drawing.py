@@ -16,12 +16,16 @@ def copy(name, task="classification", **options):
     return data, drawing.copy_of(data, plane.plane_for(data).window)
 
 
+def prepared(points, scaling="none"):
+    return prepare.prepare(points.frame(), scaling=scaling, **points.recipe)
+
+
 @pytest.mark.parametrize(
     ("name", "task"), [("moons", "classification"), ("blobs", "classification"), ("sine", "regression")]
 )
 def test_an_unedited_copy_prepares_to_the_same_rows_also_through_a_link(name, task):
     data, points = copy(name, task)
-    again = drawing.from_link(drawing.to_link(points)).prepared()
+    again = prepared(drawing.from_link(drawing.to_link(points)))
     for ours, theirs in zip(data.arrays(), again.arrays(), strict=True):
         assert np.array_equal(ours, theirs)
     assert np.array_equal(data.test.rows, again.test.rows)
@@ -30,7 +34,7 @@ def test_an_unedited_copy_prepares_to_the_same_rows_also_through_a_link(name, ta
 def test_edits_leave_the_original_and_the_split_alone():
     data, points = copy("moons")
     edited = points.added(0.12345, 1, 1).moved(points.row_at(*points.x[5]), 2, 1).removed(0)
-    assert np.array_equal(points.prepared().train.x, data.train.x)
+    assert np.array_equal(prepared(points).train.x, data.train.x)
     assert edited.x[[4, -1]].tolist() == [[2, 1], [0.123, 1]]
     assert edited.is_test.tolist() == [*points.is_test[1:], False]
 
@@ -38,7 +42,7 @@ def test_edits_leave_the_original_and_the_split_alone():
 def test_the_window_holds_still_while_a_point_moves_and_has_equal_axes():
     _, points = copy("moons")
     moved = plane.plane_for(
-        points.moved(0, *points.window[::2]).moved(0, 0, 0).prepared(), None, points.window
+        prepared(points.moved(0, *points.window[::2]).moved(0, 0, 0)), None, points.window
     )
     x0, x1, y0, y1 = moved.window
     assert moved.window == points.window
@@ -91,7 +95,7 @@ def test_a_damaged_link_is_refused_or_usable(changes, cut):
     try:
         points = drawing.from_link(text[:cut] if cut < 60 else text)
         points.next_class()
-        shown = plane.plane_for(points.prepared(), None, points.window, points.classes)
+        shown = plane.plane_for(prepared(points), None, points.window, points.classes)
     except InputError as error:
         assert str(error).endswith(".")
     else:
