@@ -28,10 +28,11 @@ def streamlit(script: Path = ROOT / "app.py") -> list[str]:
 
 
 @contextmanager
-def serve(command: Sequence[str], folder: Path = ROOT, **environment: str) -> Iterator[Server]:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+def serve(command: Sequence[str], folder: Path = ROOT, port: int = 0, **environment: str) -> Iterator[Server]:
+    if not port:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
     arguments = [*command, f"--server.port={port}", "--server.headless=true"]
     process = subprocess.Popen(arguments, cwd=folder, env=os.environ | environment, stdout=subprocess.DEVNULL)
     try:

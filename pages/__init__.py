@@ -1,1 +1,1 @@
-"""One script per page. Imports run one way: pages -> ui -> charts -> core."""
+"""One folder per page. A view turns settings and a data set into a scene, and its page only places it."""

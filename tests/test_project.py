@@ -2,6 +2,7 @@
 
 import ast
 import doctest
+import os
 import re
 import shutil
 import subprocess
@@ -17,14 +18,18 @@ from benchmarks import serving
 from tests.browser.tab import Tab
 
 ROOT = Path(__file__).parent.parent
+SUBJECTS = ("home", "knn", "regression", "least_squares", "svm", "compare", "exercises", "data")
 FORBIDDEN = {
     "core": ("fitscope", "core", "pages", "streamlit", "plotly", "sklearn"),
-    "pages/charts": ("pages.ui", "streamlit", "sklearn"),
-    "pages/ui": (
-        "sklearn",
-        "app",
-        *(f"pages.{script.stem}" for script in (ROOT / "pages").glob("[a-z]*.py")),
+    "pages": ("sklearn", "app"),
+    "pages/charts": (
+        "streamlit",
+        *(f"pages.{name}" for name in ("state", "source", "frame", "live", *SUBJECTS)),
     ),
+    "pages/state": tuple(f"pages.{name}" for name in ("source", "live", *SUBJECTS)),
+    "pages/live": tuple(f"pages.{name}" for name in ("state", "source", *SUBJECTS)),
+    "pages/source": tuple(f"pages.{name}" for name in SUBJECTS),
+    "pages/frame": tuple(f"pages.{name}" for name in SUBJECTS),
 }
 
 
@@ -93,6 +98,20 @@ def test_the_installed_command_serves_a_deep_link_from_any_folder(installed, bro
         assert {c.laddr.ip for c in psutil.Process(server.pid).net_connections()} == {"127.0.0.1"}
         assert not tab.problems
         tab.page.close()
+
+
+def test_every_view_works_from_the_wheel_without_streamlit_or_a_second_core(installed, tmp_path):
+    script = f"""
+import importlib, sys
+views = [importlib.import_module(f"fitscope.pages.{{name}}.view") for name in {SUBJECTS}]
+print(views[1].KnnView.of("stripes", k=5).scene().frames_at({{"k": 4, "y_tie": 0}})[1].headlines[1].detail)
+print([name for name in ("streamlit", "core", "pages") if name in sys.modules])
+"""
+    environment = os.environ | {"PYTHONPATH": str(installed[0])}
+    printed = subprocess.check_output(
+        [sys.executable, "-c", script], cwd=tmp_path, env=environment, text=True
+    )
+    assert printed.splitlines() == ["4 of 14 wrong", "[]"]
 
 
 def test_the_python_examples_give_what_the_docs_say(installed):

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 import pandas as pd
+from numpy.typing import ArrayLike
+
 from fitscope.core.equations import PRECISE, Form, Rounded
 from fitscope.core.least_squares import Classifier, Regression
 from fitscope.core.polynomial import Polynomial
 from fitscope.core.rational import simple_fraction
 from fitscope.pages.charts import words
-from numpy.typing import ArrayLike
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 

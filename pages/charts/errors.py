@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
 from fitscope.core.curves import Curve, minimisers
 from fitscope.core.inputs import Floats, Labels
+from fitscope.core.methods import Setting
 from fitscope.core.prepare import Prepared
 from fitscope.pages.charts import marks, style, words
 from fitscope.pages.charts.scene import Figure, Headline, Mark, Trace
@@ -116,19 +118,20 @@ def best_sentence(curve: Curve, setting: str, *, brief: bool = False) -> str:
     text = (
         f"Leave-one-out chooses {setting} = {words.runs(best)}" if best else "Leave-one-out needs more rows"
     )
-    text += ", which tie" * (len(best) > 1)
+    if len(best) > 1:
+        text += ", which tie"
     if not brief and curve.test is not None and (least := minimisers(curve.values, curve.test).tolist()):
         text += f"; the test minimum is at {words.runs(least)}"
     return text + "."
 
 
-def fit_sentence(data: Prepared, curve: Curve, step: int, setting: str, *, brief: bool = False) -> str:
+def fit_sentence(data: Prepared, curve: Curve, step: int, setting: Setting, *, brief: bool = False) -> str:
     """Over- or underfitting, where leave-one-out error is two rough standard errors above its least."""
     best = minimisers(curve.values, curve.leave_one_out)
     value, error = curve.values[step], curve.leave_one_out[step]
     if not len(best) or np.isnan(error):
         return ""
-    name = f"Degree {value}" if setting == "degree" else f"{setting} = {value}"
+    name = f"{setting.name} = {value}" if len(setting.name) == 1 else f"{setting.name.capitalize()} {value}"
     if value in best:
         return f"{name} is a best choice."
     least, rows = float(np.nanmin(curve.leave_one_out)), len(data.train)
@@ -137,7 +140,7 @@ def fit_sentence(data: Prepared, curve: Curve, step: int, setting: str, *, brief
     )
     if error <= least + max(2 * spread, 0.02 * least):
         return f"{name} is close to the best."
-    if (value > best[np.abs(best - value).argmin()]) == (setting == "degree"):
+    if (value > best[np.abs(best - value).argmin()]) == setting.larger_is_more_flexible:
         return f"{name} overfits" + ("." if brief else ": a smoother model does better on rows left out.")
     return f"{name} underfits" + ("." if brief else ": a more flexible model does better on rows left out.")
 

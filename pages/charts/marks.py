@@ -2,11 +2,12 @@
 
 import contourpy
 import numpy as np
+from numpy.typing import ArrayLike
+
 from fitscope.core.inputs import Bools, Floats, Ints
 from fitscope.core.plane import Plane
 from fitscope.pages.charts.scene import Mark
 from fitscope.pages.charts.style import CLASS_COLORS, INK
-from numpy.typing import ArrayLike
 
 TIED = 128
 

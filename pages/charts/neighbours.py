@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+
 from fitscope.core.inputs import Floats
 from fitscope.core.knn import Explanation, Neighborhood
 from fitscope.core.plane import Plane, places

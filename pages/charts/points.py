@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
 from fitscope.core import splits
 from fitscope.core.drawing import Drawing
 from fitscope.core.inputs import Bools, Floats, Ints, Labels
 from fitscope.core.plane import Plane, Window, class_indices, places
 from fitscope.core.prepare import Part, Prepared
-from fitscope.pages.charts import marks, style
+from fitscope.pages.charts import marks, style, words
 from fitscope.pages.charts.scene import Figure, Frame, Mark, Panel, Scene, Trace, still
 
 MOST_POINTS = 2000
@@ -100,8 +101,8 @@ def _panel(
     size = 11 if total <= 40 else 8 if total <= 200 else 6.5 if total <= 700 else 4.5
     traces = [trace for cloud in clouds for trace in _traces(cloud, classes, size * shrink)]
     legend = [
-        style.key(style.literal(label, 20), color=style.class_color(i), symbol=style.class_symbol(i))
-        for i, label in enumerate(classes if len(classes) <= MOST_LEGEND_CLASSES else ())
+        style.key(style.literal(name, 200), color=style.class_color(i), symbol=style.class_symbol(i))
+        for i, name in enumerate(words.distinct(classes, 20) if len(classes) <= MOST_LEGEND_CLASSES else ())
     ]
     if not classes:
         legend.append(style.key("training", color=style.TRAINING, symbol="circle"))
@@ -165,5 +166,8 @@ def _axes(
     if ratio is not None:
         yaxis |= {"scaleanchor": "x", "scaleratio": ratio}
     elif classes and len(titles) == 2:
-        yaxis |= {"tickvals": list(range(len(classes))), "ticktext": [style.literal(c, 14) for c in classes]}
+        yaxis |= {
+            "tickvals": list(range(len(classes))),
+            "ticktext": [style.literal(name, 200) for name in words.distinct(classes, 14)],
+        }
     return style.figure(traces, xaxis, yaxis, hoverdistance=HOVER_PIXELS)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+
 from fitscope.core import metrics
 from fitscope.core.inputs import Floats, Labels
 from fitscope.pages.charts import style

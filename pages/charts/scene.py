@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
+
 from fitscope.core.inputs import Floats
 
 Figure = dict[str, Any]

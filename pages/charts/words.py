@@ -1,12 +1,13 @@
 """Numbers and lists as every page writes them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
+
 from fitscope.core.inputs import Floats
 from fitscope.core.rational import simple_fraction
-from numpy.typing import ArrayLike
 
 SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 UNDEFINED = "–"
@@ -63,6 +64,17 @@ def short(label: object, most: int = 28) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
+def distinct(labels: Sequence[object], most: int) -> list[str]:
+    """Short names that still tell the labels apart. Where they begin alike, the middle is left out."""
+    texts = [str(label) for label in labels]
+    names = [short(text, most) for text in texts]
+    while len(set(names)) < len(set(texts)):
+        start, end = most // 3, most - most // 3 - 1
+        names = [text if len(text) <= most else f"{text[:start]}…{text[-end:]}" for text in texts]
+        most += 4
+    return names
+
+
 def exact(value: float, digits: int = 6) -> str:
     """A decimal, with its fraction where it is a simple one that the decimal cannot spell out."""
     text, fraction = number(value, digits), simple_fraction(value)
@@ -79,11 +91,6 @@ def denoised(weights: ArrayLike, reach: ArrayLike) -> Floats:
 
 def vector(values: Iterable[float], digits: int = 4) -> str:
     return f"({', '.join(number(value, digits) for value in values)})"
-
-
-def powers(degree: int) -> list[str]:
-    """x², x and the constant's empty term."""
-    return [("x" + str(n).translate(SUPERSCRIPTS) * (n > 1)) * (n > 0) for n in range(degree, -1, -1)]
 
 
 def sum_of_terms(coefficients: Iterable[float], terms: Iterable[str], digits: int = 6) -> str:

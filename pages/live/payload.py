@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+
 from fitscope.pages.charts.scene import Frame, Headline, Layer, Panel, Scene, Slider
 
 

@@ -10,8 +10,6 @@ from functools import cache
 from pathlib import PurePath
 
 import streamlit as st
-from fitscope.core.tables import MAX_BYTES
-from fitscope.pages.live.assets import PLOTLY, assets, assets_folder
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
@@ -23,6 +21,9 @@ from streamlit import config, net_util, runtime
 from streamlit.runtime.memory_session_storage import MemorySessionStorage
 from streamlit.web.server.server_util import get_url
 from threadpoolctl import threadpool_limits
+
+from fitscope.core.tables import MAX_BYTES
+from fitscope.pages.live.assets import PLOTLY, assets, assets_folder
 
 # Every closed tab counts as one, so Streamlit's 128 could push out a student who is only offline.
 MOST_DISCONNECTED_SESSIONS = 1000

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
+
 from fitscope.pages.charts.scene import Scene, Slider
+from fitscope.pages.frame import tables
+from fitscope.pages.frame.escaping import literal
 from fitscope.pages.live import payload
 from fitscope.pages.live.assets import assets, assets_folder
 from fitscope.pages.live.payload import Packed
-from fitscope.pages.ui import text
 
 Place = tuple[float, float]
 _MAIN_KEY = "stage"
@@ -71,8 +73,8 @@ def numbers_on_request(scene: Scene, key: str) -> None:
 def numbers(scene: Scene) -> None:
     for panel in reversed(scene.panels):
         if panel.numbers is not None:
-            st.markdown(f"**{text.literal(panel.title)}**")
-            text.table(panel.numbers)
+            st.markdown(f"**{literal(panel.title)}**")
+            tables.show(panel.numbers)
 
 
 @st.fragment

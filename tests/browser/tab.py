@@ -5,6 +5,8 @@ from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
+from core.datasets import DATASETS
+
 expect.set_options(timeout=30_000)
 
 # Between a message to the server and its first reply, the page itself does not yet look busy.
@@ -69,8 +71,16 @@ class Tab:
         expect(self.page.get_by_test_id("stException")).to_have_count(0)
         return self
 
+    def reload(self):
+        """Waits until the new session has been given the tab's copy of the workspace, if there is one."""
+        before = self.page.evaluate("sessionStorage.fitscope")
+        self.page.reload()
+        self.page.wait_for_function("old => !old || sessionStorage.fitscope !== old", arg=before)
+        return self.settle()
+
     def click(self, name, role="button"):
-        self.page.get_by_role(role, name=name).first.click()
+        found = self.page.get_by_text(name) if role == "text" else self.page.get_by_role(role, name=name)
+        found.first.click()
         return self.settle()
 
     def flip(self, key):
@@ -87,16 +97,46 @@ class Tab:
         box.evaluate("box => box.scrollIntoView({ block: 'center' })")
         self.settle()
         box.click()
+        box.fill(option)
         self.page.get_by_role("option", name=option, exact=True).click()
         return self.settle()
 
-    def upload(self, *files):
+    def own_data_sets(self):
+        """The titles that the list of data sets has before the built-in ones."""
+        self.page.locator(".st-key-data input").click()
+        expect(self.page.get_by_role("option").first).to_be_visible()
+        self.page.get_by_role("listbox").evaluate("list => list.scrollTo(0, 0)")
+        self.page.wait_for_timeout(100)
+        titles = self.page.get_by_role("option").all_inner_texts()
+        self.page.keyboard.press("Escape")
+        return [title for title in titles if title not in {dataset.title for dataset in DATASETS.values()}]
+
+    def add_point(self, x, y):
+        self.page.mouse.click(*self.pixels(x, y))
+        return self.settle()
+
+    def drag(self, start, end):
+        self.page.mouse.move(*self.pixels(*start))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.pixels(*end), steps=4)
+        self.page.mouse.up()
+        return self.settle()
+
+    def points_download(self):
+        """The drawing's file, leaving Edit points as it was."""
+        is_editing = "edit" in self.query
+        content = (self if is_editing else self.flip("edit")).download("Download").decode()
+        if not is_editing:
+            self.flip("edit")
+        return content
+
+    def upload(self, *files, zone="files"):
         """Each file is a path, or a name and its text."""
         dropped = [
             {"name": f[0], "mimeType": "text/csv", "buffer": f[1].encode()} if isinstance(f, tuple) else f
             for f in files
         ]
-        zone = self.page.locator("[class*=st-key-files_]")
+        zone = self.page.locator(f"[class*=st-key-{zone}_]")
         before = zone.get_attribute("class")
         zone.locator("input[type=file]").set_input_files(dropped)
         expect(zone.first).not_to_have_attribute("class", before)

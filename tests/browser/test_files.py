@@ -52,10 +52,13 @@ def test_the_courses_svm_file_gives_a5_with_four_circled_support_vectors(visit, 
         ("regression", "auto-mpg.data", "Column 1", 15),
     ],
 )
-def test_a_real_file_goes_from_drop_to_a_sensible_curve_in_one_click(
+def test_a_real_file_goes_from_drop_to_a_sensible_curve_by_its_buttons(
     visit, reference, page, name, target, limit
 ):
-    tab = visit(page).upload(reference / "files" / name).click("Scale the features")
+    tab = visit(page).upload(reference / "files" / name)
+    if "Which column do you want to predict?" in tab.text:
+        tab.click("Predict it")
+    tab.click("Scale the features")
     assert tab.page.locator(".st-key-target input").input_value() == target
     assert all(
         value(card[0]) < limit

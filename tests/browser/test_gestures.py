@@ -35,7 +35,7 @@ NOTE_TOOLTIP = """(type) => addEventListener(
 
 @pytest.mark.parametrize("touch", [False, True])
 def test_a_click_explains_the_row_that_the_tooltip_names(visit, touch):
-    tab = visit("knn?tab=why", has_touch=touch).upload(("crowded.csv", CROWDED))
+    tab = visit("knn?tab=why&data=upload&target=kind", has_touch=touch).upload(("crowded.csv", CROWDED))
     # A mouse has its tooltip before the press, and a finger only after it.
     tab.page.evaluate(NOTE_TOOLTIP, "click" if touch else "pointerdown")
     for across, up, offset in ((0, 0, 0), (1, 2, 3), (2, 1, -7), (3, 1, 0)):

@@ -30,7 +30,7 @@ def test_a_cold_deep_link_opens_on_one_screen(visit, link):
     assert not tab.page.get_by_test_id("stAlert").count()
     if link != "data":
         box = tab.page.locator(".fs-stage[data-scene]").bounding_box()
-        assert box["height"] > 200
+        assert box["height"] > (170 if link == "compare" else 200)  # Compare has five small pictures in a row
         assert box["y"] + box["height"] <= 768
 
 
@@ -156,17 +156,6 @@ def test_drawing_from_a_blank_sheet_with_quick_clicks_erase_and_download(visit):
     assert tab.click("SVM", "link").headlines["Support vectors"][1] == "of 5 rows"
 
 
-def test_the_table_edits_points_from_the_keyboard(visit):
-    tab = visit("svm?data=six_points&edit=1").click(re.compile("Table"))
-    tab.page.locator("[data-testid=data-grid-canvas]").focus()
-    for key in ("ArrowDown", "ArrowDown", "ArrowDown", "ArrowRight", "Enter"):
-        tab.page.keyboard.press(key, delay=150)
-    tab.page.locator(".gdg-input").fill("-1")
-    tab.page.keyboard.press("Enter")
-    assert tab.settle().click("Apply").query["data"] == "drawing"
-    assert "−38/17" not in tab.text
-
-
 def test_a_finger_adds_and_drags_points(visit):
     tab = visit("regression?model=polynomial&degree=1&edit=1", has_touch=True)
     tab.page.touchscreen.tap(*tab.pixels(0.9, 1.2))
@@ -218,6 +207,23 @@ def test_back_goes_one_page_at_a_time_with_its_settings(visit):
         tab.page.go_back()
         assert tab.settle().page.url.endswith(ending)
     assert tab.steps["k"] == 10
+
+
+def test_back_from_a_page_with_a_slider_of_the_same_name_and_forward_again(visit):
+    tab = visit("knn?data=moons&k=11")
+    before = tab.headlines
+    tab.click("Regression", "link").slider("k").press("ArrowRight")
+    tab.settle().page.go_back()
+    assert (tab.settle().query, tab.headlines) == ({"data": "moons", "k": "11"}, before)
+    tab.page.go_forward()
+    assert (tab.settle().query, tab.steps["k"]) == ({"data": "sine", "k": "6"}, 5)
+
+
+def test_a_corrected_link_and_a_moved_slider_add_nothing_to_the_history(visit):
+    tab = visit("knn?data=stripes&k=99&colour=red")
+    tab.slider("k").press("ArrowLeft")
+    assert tab.settle().query == {"data": "stripes", "k": "13"}
+    assert not tab.page.evaluate("navigation.canGoBack")
 
 
 def test_presenting_leaves_sliders_and_pictures_in_large_type(visit):

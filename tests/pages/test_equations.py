@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from fitscope.core import least_squares, polynomial
-from fitscope.pages.charts import equations
 from sklearn.preprocessing import PolynomialFeatures
 
+from fitscope.core import least_squares, polynomial
+from fitscope.pages.charts import equations
 from tests.oracles import exact_least_squares as oracle
 
 PLAIN = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻₀₁₂₃₄₅₆₇₈₉−·×", "0123456789-0123456789-**")

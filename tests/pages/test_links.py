@@ -1,14 +1,13 @@
-import re
-from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
-from fitscope.pages.ui.settings import SCOPE_OF
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core import drawing
-from tests.pages.test_uploads import csv, table
+from fitscope.pages.state import link_tables
+from fitscope.pages.state.parameters import PARAMETERS
+from tests.pages.test_uploads import SIX, csv, table
 from tests.pages.visitor import Visitor
 
 PAGES = ["", "knn", "regression", "least_squares", "svm", "compare", "exercises", "data"]
@@ -75,9 +74,7 @@ def test_a_link_gives_a_new_visitor_the_same_picture(page, changes):
     default = visitor.chart.header
     for key, new in changes.items():
         visitor.set(key, new)
-    # In a browser, Streamlit's own front end writes these into the URL.
-    sliders = "".join(f"&{key}={new}" for key, new in changes.items() if key in ("k", "y_tie", "degree", "C"))
-    opened = Visitor(visitor.link + sliders)
+    opened = Visitor(visitor.link)
     assert opened.chart.header == visitor.chart.header != default
     assert not opened.app.warning
 
@@ -101,9 +98,9 @@ def test_a_link_from_an_upload_names_its_file_and_applies_once_it_arrives():
 
 def test_a_link_to_the_earlier_upload_has_that_uploads_reading_options():
     visitor = Visitor("knn").upload({"first.csv": csv(table())}).set("skip", "20")
-    visitor.upload({"second.csv": csv(table(seed=1))})
+    visitor.upload({"second.csv": csv(table(seed=1).rename(columns={"a": "c", "b": "d"}))})
     assert "skip" not in visitor.link
-    assert "skip=20" in visitor.set("data", "earlier").link
+    assert "skip=20" in visitor.choose("first.csv").link
 
 
 def test_a_link_carries_drawn_points():
@@ -150,13 +147,50 @@ def test_a_setting_stays_with_its_page_or_its_data_set():
     assert visitor.go("regression").app.selectbox(key="data").value == "sine"
 
 
-def test_every_parameter_is_documented():
-    rows = [
-        line.split("|")[1]
-        for line in (Path(__file__).parents[2] / "docs/links.md").read_text().splitlines()
-        if line.startswith("| `")
-    ]
-    assert set(re.findall(r"`(\w+)`", " ".join(rows))) == {*SCOPE_OF, "data"}
+def test_the_docs_list_every_parameter_as_the_table_declares_it():
+    assert link_tables.DOCUMENT.read_text("utf-8").endswith(link_tables.MARKER + link_tables.tables())
+
+
+def test_a_clamped_value_is_in_the_link_and_the_wanted_one_comes_back():
+    visitor = Visitor("knn?data=moons&k=30").set("data", "stripes")
+    assert visitor.link == "knn?data=stripes&k=14"
+    assert visitor.set("data", "moons").link == "knn?data=moons&k=30"
+
+
+def test_the_tie_rule_travels_while_bare_links_keep_their_defaults():
+    assert "nearest member" in Visitor("compare?data=moons").text
+    assert Visitor("exercises?question=check&data=moons").app.selectbox(key="y_tie").value == "1"
+    visitor = Visitor("knn?tab=numbers")
+    column = visitor.tables[0][0].index("test wrong of 90, y_tie = 0")
+    curve = " ".join(row[column] for row in visitor.tables[0][1:])
+    assert "gives a tied vote to y_tie = 0" in visitor.go("compare").text
+    assert "y_tie=0" in visitor.link
+    visitor.go("exercises").set("question", "check").set("which", "test")
+    assert visitor.check(curve).app.success
+    assert not visitor.set("y_tie", "1").check(curve).app.success
+
+
+def test_a_questions_check_button_takes_no_leftovers():
+    visitor = Visitor("svm?data=six_points&scaling=standard").go("exercises?question=A4")
+    assert visitor.press("Check my answer").check("-2/17 8/17 -38/17").app.success
+    visitor = Visitor("exercises?question=check&data=stripes&from_k=3").set("question", "A2")
+    assert visitor.press("Check my answer").check("10 6 4 4").app.success
+
+
+# Made by the first release, from the file below read with skip=1.
+RELEASED_UPLOAD = "knn?data=upload&file=six.csv&check=64778f5e&skip=1&k=3"
+
+
+def test_released_links_still_open():
+    visitor = Visitor(RELEASED_UPLOAD).upload({"six.csv": "Six rows\n" + SIX})
+    assert visitor.chart.headlines()["Training error"][1] == "0 of 6 wrong"
+    assert not visitor.app.warning
+    visitor = Visitor("exercises?question=check&data=moons&tie=0")
+    assert (visitor.app.selectbox(key="y_tie").value, visitor.app.warning.len) == ("0", 0)
+    points = drawing.blank("classification").added(1, 1, "*a*").added(9, 8, "<b>")
+    for spelling in ("<b>", r"\<b\>"):
+        query = urlencode({"data": "drawing", "points": drawing.to_link(points), "y_tie": spelling})
+        assert Visitor(f"knn?{query}").chart.steps["y_tie"] == 1
 
 
 WORDS = [
@@ -176,7 +210,6 @@ WORDS = [
     "∞",
     "upload",
     "drawing",
-    "earlier",
     "class",
     "x1",
     "first",
@@ -194,7 +227,7 @@ WORDS = [
 @given(
     st.sampled_from(PAGES),
     st.dictionaries(
-        st.sampled_from([*SCOPE_OF, *["data", "tab"] * 5]),
+        st.sampled_from([*(parameter.name for parameter in PARAMETERS), *["data", "tab"] * 5]),
         st.sampled_from(WORDS) | st.text(max_size=5),
         max_size=8,
     ),

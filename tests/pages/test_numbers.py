@@ -224,7 +224,7 @@ def test_the_dual_that_cvxpy_solves_has_the_pictures_support_vectors(name):
 def test_data_that_is_not_separable_is_shown_a_point_in_both_hulls():
     data = split("xor")
     visitor = Visitor("svm?data=xor&hulls=1&tab=geometry")
-    assert visitor.chart.headlines()["Separable"] == ("No", "soft margin")
+    assert visitor.chart.headlines()["Training rows separable"] == ("No", "soft margin")
     (point,) = visitor.chart.marks("overlap")
     for label in "01":
         rows = [(int(row), value(weight)) for row, own, weight in visitor.tables[0][1:] if own == label]

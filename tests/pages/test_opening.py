@@ -49,7 +49,7 @@ def test_every_page_opens_on_every_data_set_that_it_offers(page, dataset):
 def test_every_tab_opens_with_valid_figures(link):
     visitor = Visitor(link)
     tabs = visitor.app.get_by_key("tab")
-    names = [name for name, _ in visitor.app.session_state["shown_controls"]["tab"][1]]
+    names = [name for name in visitor.options("tab") if name != "none"]
     assert len(names) == len(tabs.options) > 1
     for name in names:
         visitor.set("tab", name)

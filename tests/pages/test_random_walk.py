@@ -6,12 +6,12 @@ import random
 import numpy as np
 import pandas as pd
 import pytest
-from fitscope.pages.ui import settings
 
 from tests.pages.visitor import Visitor
 
 LONG = os.environ.get("FITSCOPE_PROFILE") == "long"
 PAGES = ["knn", "regression", "least_squares", "svm", "compare", "exercises", "data"]
+ASKS = "Which column do you want to predict?"
 NOISE = np.random.default_rng(0).normal(size=(400, 30)).round(3)
 AWKWARD = {
     "two rows": pd.DataFrame({"x": [1, 2], "y": [0, 1]}),
@@ -61,7 +61,7 @@ def test_an_awkward_table_gives_a_picture_or_a_message_on_every_page(name):
     visitor = upload(Visitor("data"), name)
     for page in PAGES[:-1]:
         visitor.go(page)
-        assert visitor.charts or visitor.errors, page
+        assert visitor.charts or visitor.errors or ASKS in visitor.text, page
 
 
 def change_a_control(visitor, choose):
@@ -75,7 +75,9 @@ def change_a_control(visitor, choose):
         *app.multiselect,
         *list(app.get("button_group")) * 4,
     ]
-    widget = choose.choice([w for w in widgets if not w.disabled and w.key in (*settings.SCOPE_OF, "data")])
+    widget = choose.choice(
+        [w for w in widgets if not w.disabled and w.key in (*visitor.visit.settings.used, "data")]
+    )
     if widget.type == "toggle":
         new = not widget.value
     elif widget.type in ("slider", "number_input"):
@@ -83,28 +85,28 @@ def change_a_control(visitor, choose):
         new = type(widget.value)(choose.choice([low, high, low + choose.randint(0, int(high - low))]))
     elif widget.type == "multiselect":
         new = choose.sample(widget.options, choose.randint(0, min(3, len(widget.options))))
-    elif widget.type == "select_slider":
-        new = choose.choice(widget.options)
+    elif widget.key == "data":
+        new = choose.choice(app.session_state["widgets_sent"]["data"][1][1])
     else:
-        new = choose.choice(app.session_state["shown_controls"][widget.key][1])[0]
+        new = choose.choice(
+            [option for option in visitor.options(widget.key) if option != "none"] or ["none"]
+        )
     print(widget.key, "=", new)
     visitor.set(widget.key, new)
 
 
 def fresh_look(visitor):
     """What a new visitor sees at the same link. Unlike this one, they carry no history."""
-    state = visitor.app.session_state["settings"]
-    visitor.app.query_params = dict(state.link)
     fresh = Visitor(visitor.link)
-    if upload := visitor.app.session_state["uploads"].loaded.get(state.dataset):
-        fresh.upload(upload.files)
+    if files := getattr(visitor.visit.dataset, "files", None):
+        fresh.upload(files)
     return fresh
 
 
 @pytest.mark.parametrize("seed", range(40 if LONG else 4))
 def test_a_random_walk_meets_no_traceback_and_no_stale_picture(seed):
     choose = random.Random(seed)
-    visitor = Visitor(choose.choice(PAGES))
+    visitor, uploads = Visitor(choose.choice(PAGES)), set()
     for step in range(100 if LONG else 30):
         roll = choose.random()
         if roll < 0.15:
@@ -116,5 +118,11 @@ def test_a_random_walk_meets_no_traceback_and_no_stale_picture(seed):
         else:
             change_a_control(visitor, choose)
         assert shows_something(visitor)
-        if step % 10 == 9 and visitor.charts and not visitor.errors:
-            assert [c.header for c in fresh_look(visitor).charts] == [c.header for c in visitor.charts]
+        assert set(visitor.visit.workspace.own) >= uploads
+        uploads = set(visitor.visit.workspace.own)
+        if step % 5 == 4:
+            fresh = fresh_look(visitor)
+            assert visitor.errors in fresh.text or visitor.visit.workspace.waiting
+            assert [chart.header["id"] for chart in fresh.charts] == [
+                chart.header["id"] for chart in visitor.charts
+            ]

@@ -1,6 +1,7 @@
 import pytest
+
 from fitscope.pages.charts import words
-from fitscope.pages.ui.cache import Cache
+from fitscope.pages.state.cache import Cache
 
 
 @pytest.mark.parametrize(
@@ -28,7 +29,7 @@ def test_every_best_value_is_named():
 
 
 def test_an_equation_keeps_its_signs():
-    assert words.sum_of_terms([-2, 0, -1.5, 3], words.powers(3)) == "−2 x³ − 1.5 x + 3"
+    assert words.sum_of_terms([-2, 0, -1.5, 3], ["x³", "x²", "x", ""]) == "−2 x³ − 1.5 x + 3"
 
 
 def test_the_cache_drops_the_least_recently_used_past_its_size():
@@ -40,3 +41,24 @@ def test_the_cache_drops_the_least_recently_used_past_its_size():
     for key in [*"abcdefghij", "a", "k", "a", "b"]:
         get(key)
     assert computed == [*"abcdefghijk", "b"]
+
+
+def test_the_cache_keeps_what_a_page_is_using_however_large():
+    cache = Cache(entries=100, megabytes=1)
+    for key in "abc":
+        cache.get(key, lambda: bytes(2**20), in_use="abc")
+    assert cache.get("a", lambda: None) is not None
+
+
+def test_labels_that_begin_alike_get_short_names_that_differ():
+    labels = [
+        "Overweight_Level_I",
+        "Overweight_Level_II",
+        "Obesity_Type_II",
+        "Obesity_Type_III",
+        "a" * 40 + "b" * 40,
+    ]
+    names = words.distinct(labels, 14)
+    assert len(set(names)) == 5
+    assert max(map(len, names)) == 14
+    assert len(set(words.distinct(["a" * 50 + digit + "b" * 50 for digit in "12"], 10))) == 2

@@ -20,7 +20,7 @@ def csv(frame, **options):
 def test_the_file_and_k_are_kept_across_pages():
     visitor = Visitor("knn").upload({"mine.csv": csv(table())}).set("k", 7)
     before = visitor.chart.headlines()
-    assert visitor.go("svm").app.selectbox(key="data").value == "upload"
+    assert visitor.go("svm").chosen == "mine.csv"
     assert visitor.go("knn").app.slider(key="k").value == 7
     assert visitor.chart.headlines() == before
     assert "k=7" in visitor.link
@@ -50,44 +50,58 @@ def test_k_is_clamped_on_a_small_table_and_fixed_on_one_row():
         ({"paper.pdf": b"%PDF-1.7\n\x00\x01"}, "PDF"),
         ({"empty.csv": b""}, "empty"),
         ({"words.txt": "alpha\nbeta\ngamma\n"}, "one column"),
-        ({"X.csv": "1,2\n3,4\n5,6\n7,8\n9,9\n", "Y.csv": "0\n1\n0\n"}, "5 rows and “Y.csv” has 3"),
-        ({"a.csv": SIX, "b.csv": SIX}, "which file is for training"),
+        ({"X.csv": "1,2\n3,4\n5,6\n7,8\n9,9\n", "Y.csv": "0\n1\n0\n1\n"}, "5 rows and “Y.csv” has 4"),
     ],
 )
 def test_a_failed_upload_names_its_cause_and_loses_nothing(files, message):
     visitor = Visitor("knn").upload({"mine.csv": csv(table())}).set("k", 3).set("scaling", "standard")
     before = visitor.chart.header
-    assert message in visitor.upload(files).errors
+    assert message in visitor.upload(files).text
     assert visitor.chart.header == before
-    assert not visitor.press("Dismiss").errors
+    assert message not in visitor.press("Dismiss").text
     assert visitor.chart.header == before
 
 
 def test_an_upload_that_does_not_suit_leaves_the_earlier_one_to_go_back_to():
     visitor = Visitor("knn").upload({"mine.csv": csv(table())}).set("scaling", "minmax")
     before = visitor.chart.header
-    assert "continuous" in visitor.upload({"other.csv": csv(table().drop(columns="kind"))}).errors
-    assert visitor.set("data", "earlier").chart.header == before
+    other = table().drop(columns="kind").set_axis(["x", "y"], axis=1)
+    assert (
+        "“y” is a quantity, but this page predicts classes" in visitor.upload({"other.csv": csv(other)}).text
+    )
+    assert visitor.choose("mine.csv").chart.header == before
+
+
+def test_labels_that_fit_no_features_are_said_to_be_unused():
+    visitor = Visitor("data").upload({"X.csv": csv(table()[["a", "b"]]), "Y.csv": "0\n1\n0\n"})
+    assert "“Y.csv” is not used yet" in visitor.text
+
+
+def test_a_column_that_the_test_file_lacks_is_left_out_and_named():
+    visitor = Visitor("knn").upload({"train.csv": SIX, "test.csv": SIX.replace("b,", "c,")})
+    assert "Left out: “b” (not in the test file)" in visitor.text
 
 
 @pytest.mark.parametrize(
-    ("page", "files", "message"),
-    [
-        ("knn", {"train.csv": SIX, "test.csv": SIX.replace("b,", "c,")}, "The test file has no column “b”"),
-        ("knn", {"train.csv": SIX, "test.csv": SIX.replace("v", "w")}, "class “w”, but no training row"),
-        ("svm", {"one.csv": SIX.replace("v", "u")}, "at least two classes"),
-    ],
+    "link", ["knn?tab=confusion", "least_squares?edit=1", "svm", "compare", "data?tab=balance"]
 )
-def test_data_that_cannot_be_prepared_gets_a_plain_message(page, files, message):
-    visitor = Visitor(page).upload(files)
-    if "one.csv" in files:
-        visitor.set("target", "kind")
-    assert message in visitor.errors
+def test_a_class_that_only_test_rows_have_is_named_and_drawn(link):
+    visitor = Visitor(link).upload({"train.csv": SIX, "test.csv": "a,b,kind\n0,0.1,u\n5,5.1,v\n9,0,w\n"})
+    assert "a class that no training row has: “w”" in visitor.text
+    assert visitor.charts
+    assert not visitor.errors
+
+
+def test_one_class_gets_a_plain_message():
+    visitor = Visitor("svm?data=upload&target=kind").upload({"one.csv": SIX.replace("v", "u")})
+    assert "at least two classes" in visitor.errors
 
 
 def test_a_text_target_on_the_regression_page_is_refused_with_the_way_out():
-    visitor = Visitor("regression").upload({"mine.csv": csv(table())}).set("target", "kind")
-    assert "holds text. Choose another target" in visitor.errors
+    visitor = Visitor("regression").upload({"mine.csv": csv(table())})
+    assert "“kind” holds classes, but this page predicts a quantity" in visitor.text
+    assert "Predicting “b” from “a” and “kind”" in visitor.press("Predict it").text
+    assert "Predicting “b”" in visitor.go("compare").text
 
 
 def test_test_columns_are_matched_by_name_whatever_their_order():
@@ -101,7 +115,7 @@ def test_test_columns_are_matched_by_name_whatever_their_order():
 def test_files_dropped_one_after_another_can_be_added_up():
     frame = table()
     visitor = Visitor("knn").upload({"Y.csv": csv(frame[["kind"]])})
-    visitor.upload({"X.csv": csv(frame[["a", "b"]])}, zone="more_")
+    visitor.upload({"X.csv": csv(frame[["a", "b"]])})
     assert visitor.chart.headlines() == Visitor("knn").upload({"whole.csv": csv(frame)}).chart.headlines()
 
 
@@ -109,7 +123,7 @@ def test_an_ambiguous_file_is_read_once_its_option_is_chosen():
     content = "x;y\n" + "".join(f"{n},{n}00;{n + 1},500\n" for n in range(1, 9))
     visitor = Visitor("regression").upload({"commas.csv": content})
     assert "decimal" in visitor.errors
-    assert visitor.set("decimal", ",").chart.panels["fit"]["handles"][0][0] == 1.1
+    assert visitor.set("waiting_0_decimal", ",").chart.panels["fit"]["handles"][0][0] == 1.1
     assert "decimal=%2C" in visitor.link
 
 
@@ -187,7 +201,7 @@ def test_the_exercises_are_recomputed_on_the_courses_files(reference):
     assert "w = (−0.5, 1.5) and b = −2" in visitor.text
     assert [row[0] for row in visitor.tables[0][1:]] == ["28", "29", "30", "31"]
     assert "not unique" in visitor.text
-    assert visitor.set("question", "A1").app.selectbox(key="data").value == "earlier"
+    assert visitor.set("question", "A1").chosen == "dataTraining_X.csv and 3 more"
 
 
 def test_an_exercises_link_finds_the_upload_that_it_was_worked_on():
@@ -210,8 +224,8 @@ def test_kaggles_unlabelled_test_file_is_predicted_even_if_dropped_later():
 def test_a_file_dropped_on_one_question_stays_with_it():
     visitor = Visitor("exercises?question=A1").upload({"first.csv": csv(table())})
     visitor.set("question", "A5").upload({"second.csv": SIX})
-    chosen = [visitor.set("question", name).app.selectbox(key="data").value for name in ("A1", "B2", "A5")]
-    assert chosen == ["earlier", "sine", "upload"]
+    chosen = [visitor.set("question", name).chosen for name in ("A1", "B2", "A5")]
+    assert chosen == ["first.csv", "Noisy sine", "second.csv"]
 
 
 def test_check_my_answer_opens_on_the_questions_own_data_feature_and_kind():

@@ -10,9 +10,13 @@ from pathlib import Path
 from urllib.parse import parse_qs, urlencode
 
 import numpy as np
+from streamlit import config
 from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
+
+# The app hides tracebacks from its visitors, but a failing test needs them.
+config.set_option("client.showErrorDetails", "full")
 
 
 def _split(content):
@@ -27,6 +31,7 @@ class Chart:
         """A header that comes alone refers to the scene that its chart was last sent."""
         header, packed = _split(content)
         self.header = json.loads(header)
+        self.caption = self.header.pop("caption")
         packed = packed or sent_scenes[self.header["chart"]][0]
         assert hashlib.sha256(packed).hexdigest().startswith(self.header["id"])
         description, arrays = _split(zlib.decompress(packed))
@@ -87,7 +92,7 @@ class Visitor:
         return self.run()
 
     def run(self):
-        for drawer in ("columns", "split", "options"):
+        for drawer in ("columns", "split", "options", "reading"):
             self.app.session_state[f"drawer_{drawer}"] = True
         self.app.run()
         assert not self.app.exception, "\n".join(
@@ -102,6 +107,28 @@ class Visitor:
     def press(self, label):
         next(button for button in self.app.button if button.label.startswith(label)).click()
         return self.run()
+
+    def choose(self, title):
+        """One of the visitor's own data sets."""
+        return self.set("data", {name: id_ for id_, name in self.visit.workspace.titles().items()}[title])
+
+    def check(self, answer):
+        self.app.text_area(key="answer_text").set_value(answer)
+        return self.press("Check")
+
+    def options(self, key):
+        """A choice's values, as a link spells them."""
+        return list(self.visit.settings.used[key].parameter.options)
+
+    @property
+    def visit(self):
+        return self.app.session_state["visit"]
+
+    @property
+    def chosen(self):
+        """The title that the list of data sets shows."""
+        box = self.app.selectbox(key="data")
+        return box.options[box.index]
 
     def upload(self, files, zone="files_"):
         uploader = next(widget for widget in self.app.file_uploader if widget.key.startswith(zone))
@@ -133,6 +160,7 @@ class Visitor:
     def text(self):
         kinds = (
             self.app.markdown,
+            self.app.subheader,
             self.app.caption,
             self.app.error,
             self.app.warning,

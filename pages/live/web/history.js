@@ -1,29 +1,40 @@
-// On a change of page, Streamlit sets the path and the settings separately and in either order, and each
-// step would be an entry in the browser's history. Back should need one press.
+// Streamlit makes every change of the address an entry in the browser's history. Back should instead undo one
+// thing that the visitor did: a change of page, or of any setting but a slider's.
 const push = history.pushState.bind(history);
-const hasSettings = ({ searchParams }) => searchParams.has("data") || searchParams.has("question");
-// From a click on a link until its path is set: the settings that have arrived for the new page.
+let hasActed = false;
+// From a click on a link until its path is set: Streamlit sets the path and the query in either order.
 let leaving = null;
 
-const follow = ({ target, ctrlKey, metaKey, shiftKey, altKey }) => {
+for (const type of ["pointerdown", "keydown", "change", "drop"]) {
+  document.addEventListener(type, () => (hasActed = true), true);
+}
+
+const noteLink = ({ target, ctrlKey, metaKey, shiftKey, altKey }) => {
   const link = target.closest?.("a[href]");
   const elsewhere = link?.origin === location.origin && link.pathname !== location.pathname;
-  if (elsewhere && !link.download && !(ctrlKey || metaKey || shiftKey || altKey)) leaving = {};
+  if (elsewhere && !link.download && !(ctrlKey || metaKey || shiftKey || altKey)) leaving = { search: link.search };
 };
-document.addEventListener("click", follow, true);
-window.addEventListener("popstate", () => (leaving = null));
+document.addEventListener("click", noteLink, true);
+window.addEventListener("popstate", () => ([hasActed, leaving] = [false, null]));
+
+function movesOnlySliders(here, next) {
+  const names = [...here.searchParams.keys(), ...next.searchParams.keys()];
+  const changed = names.filter((name) => `${here.searchParams.getAll(name)}` !== `${next.searchParams.getAll(name)}`);
+  return changed.every((name) => document.querySelector(`.st-key-${CSS.escape(name)} input[type=range]`));
+}
 
 history.pushState = (state, unused, url) => {
   const [here, next] = [new URL(location.href), new URL(url, location.href)];
   if (next.pathname !== here.pathname) {
     next.search = leaving?.search ?? next.search;
-    leaving = null;
+    [hasActed, leaving] = [false, null];
     push(state, unused, next);
   } else if (leaving) {
-    if (hasSettings(next)) leaving.search = next.search;
-  } else if (!hasSettings(here)) {
-    history.replaceState(state, unused, next);
-  } else if (hasSettings(next)) {
+    leaving.search = next.search || leaving.search;
+  } else if (hasActed && here.search && !movesOnlySliders(here, next)) {
+    hasActed = false;
     push(state, unused, next);
+  } else {
+    history.replaceState(state, unused, next);
   }
 };

@@ -1,0 +1,234 @@
+"""Compare's views, one for each tab. All choose settings by cross-validation on the training rows."""
+
+from functools import partial
+
+from fitscope.core import bias_variance, methods, validation
+from fitscope.core.errors import InputError, SolveError, TimeLimitError
+from fitscope.core.inputs import Ints
+from fitscope.core.methods import Method
+from fitscope.core.validation import Assessment, LearningCurve
+from fitscope.pages.charts.scene import Scene
+from fitscope.pages.compare import bias_variance_chart, chart
+from fitscope.pages.frame.view import Predictor, Tables, View
+from fitscope.pages.knn import asking
+from fitscope.pages.source.selection import Needs, Selection
+from fitscope.pages.state import jobs
+from fitscope.pages.state.calls import Code
+
+MOST_FOLDS = 20
+
+
+class CompareView(View):
+    """`offered` holds the methods that suit the data, the baseline first."""
+
+    page, default_data = "compare", "moons"
+    needs = Needs(has_folds=True)
+
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
+        data = self.data
+        self.classes = len(data.classes) if data.task == "classification" else 0
+        self.offered = methods.suitable(data.task, len(data.train), len(data.features), self.classes)
+
+    def read_method(self, offered: list[Method]) -> Method:
+        name = self.settings.get("method", options={method.name: method.title for method in offered})
+        return next(method for method in offered if method.name == name)
+
+    def named(self, method: Method, **options: object) -> Method:
+        """The method as a script gets it."""
+        return self.calls.run(f"{method.name}_method", methods.named, method.task, method.name, **options)
+
+
+class CrossValidatedView(CompareView):
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
+        self.fold_count: int = self.settings.get("folds", high=max(2, min(MOST_FOLDS, len(self.data.train))))
+        self.rule: str = self.settings.get("rule")
+        self.seed: int = selection.recipe["seed"]
+
+    def with_options(self, chosen: list[Method]) -> list[Method]:
+        """The methods with the visitor's tie rule, where they have one."""
+        options = {}
+        if any("y_tie" in method.options for method in chosen):
+            options["y_tie"] = asking.y_tie(self.settings, self.data, None)
+        return [self.named(method, **method.with_options(options).options) for method in chosen]
+
+    def folds(self) -> Ints:
+        y, count = self.data.train.y, self.fold_count
+        return self.calls.run(
+            "folds", validation.assign_folds, y, count, stratified=bool(self.classes), seed=self.seed
+        )
+
+    def assess(self, method: Method) -> Assessment:
+        data = self.data
+        self.refuse_if_slow([method])
+        return self.calls.run(
+            f"{method.name}_result",
+            validation.assess,
+            method,
+            *data.arrays("raw"),
+            self.folds(),
+            scaling=data.scaling,
+            rule=self.rule,
+        )
+
+    def refuse_if_slow(self, chosen: list[Method]) -> None:
+        features, share = len(self.data.features), self.fold_count / 10
+
+        def seconds(rows: int, _: int) -> float:
+            return share * sum(method.estimated_seconds(rows, features, self.classes) for method in chosen)
+
+        jobs.refuse_if_slow(self.data, seconds)
+
+
+class SideBySideView(CrossValidatedView):
+    title = "Side by side"
+
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
+        baseline, *others = self.offered
+        titles = [method.title for method in others]
+        wanted = self.settings.get("methods", options=tuple(titles), default=titles)
+        self.chosen = self.with_options([baseline, *(method for method in others if method.title in wanted)])
+
+    def assessments(self) -> chart.Assessments:
+        """Each method's result, or why it has none."""
+
+        def attempt(method: Method) -> Assessment | InputError:
+            try:
+                return self.assess(method)
+            except TimeLimitError:
+                raise  # it says nothing about the method, so it must not be kept as its result
+            except SolveError as error:
+                return error.with_traceback(None)
+
+        if len(self.chosen) < 2:
+            raise InputError("Choose at least one method under Options.")
+        self.refuse_if_slow(self.chosen)
+        key = ("assessments", self.chosen, self.fold_count, self.rule)
+        return self.selection.keep(key, lambda: {method: attempt(method) for method in self.chosen})
+
+    def scene(self) -> Scene:
+        return chart.side_by_side(self.data, self.plane, self.assessments())
+
+    def script(self) -> str:
+        solved = [method for method in self.chosen if isinstance(self.assessments()[method], Assessment)]
+        rows = "".join(f"    ({method.title!r}, {method.name}_result),\n" for method in solved)
+        printing = (
+            f"results = [\n{rows}]\nfor title, result in results:\n"
+            '    print(title, result.value, result.train, result.cross_validated, result.test, sep="\\t")'
+        )
+        return self.calls.script(map(self.assess, solved), printing)
+
+    def tables(self) -> Tables:
+        return {"Comparison": lambda: chart.table(self.data, self.assessments())}
+
+    def predictors(self) -> dict[str, Predictor]:
+        return {
+            method.name: Predictor(
+                method.title_at(result.value), partial(chart.predictions, self.data, method, result.value)
+            )
+            for method, result in list(self.assessments().items())[1:]
+            if isinstance(result, Assessment)
+        }
+
+
+class ValidationView(CrossValidatedView):
+    title = "Cross-validation"
+
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
+        (self.method,) = self.with_options([self.read_method([m for m in self.offered if m.setting])])
+
+    def scene(self) -> Scene:
+        return chart.cross_validation(self.data, self.method, self.assess(self.method), self.folds())
+
+    def script(self) -> str:
+        printing = f"""
+found = {self.method.name}_result.validation
+for row in zip(found.values, found.train, found.mean, found.standard_error):
+    print(*row, sep="\\t")
+print("minimum:", found.best, "within one standard error:", found.one_standard_error)
+"""
+        return self.calls.script([self.assess(self.method)], printing)
+
+
+class LearningView(CrossValidatedView):
+    title = "Learning curve"
+
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
+        (self.method,) = self.with_options([self.read_method(self.offered[1:])])
+
+    def curve(self) -> LearningCurve:
+        train, value = self.data.train, self.assess(self.method).value
+        return self.calls.run(
+            "curve",
+            validation.learning_curve,
+            self.method,
+            value,
+            train.raw,
+            train.y,
+            self.folds(),
+            scaling=self.data.scaling,
+            seed=self.seed,
+        )
+
+    def scene(self) -> Scene:
+        return chart.learning(self.data, self.method, self.assess(self.method).value, self.curve())
+
+    def script(self) -> str:
+        printing = """
+for row in zip(curve.sizes, curve.train, curve.validation, curve.standard_error):
+    print(*row, sep="\\t")
+"""
+        return self.calls.script([self.curve()], printing)
+
+
+class BiasVarianceView(CompareView):
+    title = "Bias and variance"
+
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
+        if not self.is_possible(selection):
+            raise InputError("Bias and variance are drawn for regression on one feature.")
+        self.method = self.named(
+            self.read_method([methods.named("regression", name) for name in ("polynomial", "knn")])
+        )
+        assert self.method.setting
+        self.setting, values = self.method.setting, self.method.values(len(self.data.train), 1)
+        self.settings.get(self.setting.name, high=int(values.max()))
+        self.sliders = [self.settings.slider(self.setting.name)]
+
+    @staticmethod
+    def is_possible(selection: Selection) -> bool:
+        return selection.data.task == "regression" and len(selection.data.features) == 1
+
+    def decomposition(self) -> bias_variance.Decomposition:
+        train, truth, seed = self.data.train, self.selection.truth, self.selection.recipe["seed"]
+        jobs.refuse_if_slow(self.data, lambda rows, _: 5 * self.method.estimated_seconds(rows, 1, 0))
+        grid = bias_variance_chart.grid(self.plane)
+        spacing = f"np.linspace({grid[0]}, {grid[-1]}, {len(grid)})"
+        self.calls.define(grid, Code(spacing, spacing, imports=frozenset({"numpy"})))
+        if truth is None:
+            return self.calls.run(
+                "found", bias_variance.bootstrap, self.method, train.x, train.y, grid, seed=seed
+            )
+        function = f"datasets.DATASETS[{self.selection.source.dataset.id!r}].truth"
+        self.calls.define(truth, Code(function, function))
+        noise = self.settings.used["noise"].value
+        return self.calls.run(
+            "found", bias_variance.simulate, self.method, train.x, truth, noise, grid, seed=seed
+        )
+
+    def scene(self) -> Scene:
+        truth = self.selection.truth
+        on_grid = truth(bias_variance_chart.grid(self.plane)) if truth else None
+        return bias_variance_chart.scene(self.data, self.plane, self.setting, self.decomposition(), on_grid)
+
+    def script(self) -> str:
+        printing = """
+for row in zip(found.values, found.bias_squared, found.variance, found.error):
+    print(*row, sep="\\t")
+"""
+        return self.calls.script([self.decomposition()], printing)

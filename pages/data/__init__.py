@@ -1,0 +1,1 @@
+"""A look at a table, and at how it is prepared."""

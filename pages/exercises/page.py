@@ -1,0 +1,126 @@
+"""The Exercises page: two university sheets, worked, and a check of a student's own numbers."""
+
+from collections.abc import Mapping
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from fitscope.core.errors import InputError
+from fitscope.pages.exercises import check_page
+from fitscope.pages.exercises.view import QUESTIONS, ExerciseView, is_revealed
+from fitscope.pages.exercises.worked import Question
+from fitscope.pages.frame import export, tables
+from fitscope.pages.frame.escaping import literal
+from fitscope.pages.frame.messages import page_link
+from fitscope.pages.frame.method_page import header
+from fitscope.pages.least_squares.tabs import derivation
+from fitscope.pages.live import stage
+from fitscope.pages.source import picker
+from fitscope.pages.source.datasets import DataSet, Upload
+from fitscope.pages.source.loading import load
+from fitscope.pages.source.selection import suggest
+from fitscope.pages.source.visit import Visit
+from fitscope.pages.state import controls
+from fitscope.pages.state.kinds import Query, written
+from fitscope.pages.state.parameters import ON_PAGE
+from fitscope.pages.state.settings import Settings
+
+
+def show(visit: Visit) -> None:
+    settings, tools = visit.settings, header(visit, "Exercises")
+    name, chooser = settings.get("question"), st.container()
+    check: Query = {}
+
+    def changed(new: str) -> None:
+        # From a question that the visitor went to, Check my answer is about that question.
+        if new == "check" and check and "question" in settings.given:
+            visit.follow("exercises", check)
+        else:
+            settings.put("question", new)
+
+    with chooser:
+        controls.show(settings, "question", label_visibility="collapsed", changed=changed)
+    with st.container():
+        if name == "check":
+            check_page.show(visit)
+        else:
+            check |= _question(visit, name, tools)
+    st.caption(
+        "Sheet A follows UCLA's ECE M146, and sheet B a regression sheet of the Czech Technical University. "
+        "The questions are restated here; drop in your course's files to get its numbers."
+    )
+
+
+def _question(visit: Visit, name: str, tools: DeltaGenerator) -> Query:
+    """Show a question. Gives the link that checks an answer to it, if there is one."""
+    question, settings = QUESTIONS[name], visit.settings
+    st.markdown(f"**{name}. {question.title}.** {literal(question.text)}")
+    view = _view(visit, name, question, st.container(key="notices"))
+    worked, data = view.worked(), _data_link(visit, view)
+    check = data | _as_query({"question": "check", **worked.check}) if worked.check else {}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        reveal = lambda on: settings.put("answer", name if on else None)  # noqa: E731
+        controls.synced(st.toggle, "answer", view.is_revealed, reveal, "Reveal the answer")
+        for link in worked.links if view.is_revealed else worked.links[:1]:
+            page_link(link.page, link.label, query_params=data | _as_query(link.settings))
+        if check:
+            follow = partial(visit.follow, "exercises", check)
+            st.button("Check my answer", type="tertiary", icon=":material/fact_check:", on_click=follow)
+    with tools:
+        export.menu(view, view.packed)
+    is_beside = len(view.packed.scene.panels) == 1
+    picture, answer = st.columns(2, gap="large") if is_beside else (st.container(), st.container())
+    with picture:
+        stage.chart(view.packed, "exercise", size="" if is_beside else "fs-strip", caption=view.caption())
+    with answer:
+        if view.is_revealed and name == "A3":
+            derivation()
+        for block in worked.answer if view.is_revealed else ():
+            if isinstance(block, pd.DataFrame):
+                tables.show(block)
+            elif block:
+                st.markdown(literal(block))
+    return check
+
+
+def _view(visit: Visit, name: str, question: Question, notice_box: DeltaGenerator) -> ExerciseView:
+    if question.features is None:
+        st.sidebar.caption("This question's points are printed on the sheet, so it takes no file.")
+        return ExerciseView.of(question=name, answer=name if is_revealed(visit.settings, name) else None)
+    # A file that is dropped on one question stays with it. Sheet B's questions share theirs.
+    visit.place = "B" if name.startswith("B") else name
+    suits = partial(_suits, visit, question)
+    return ExerciseView(picker.in_sidebar(visit, question.needs, question.dataset, notice_box, suits))
+
+
+def _suits(visit: Visit, question: Question, dataset: DataSet) -> bool:
+    """Whether a file from another page looks like this question's kind of data."""
+    if not isinstance(dataset, Upload):
+        return dataset.id == question.dataset
+    settings = Settings("data", visit.workspace.settings[dataset.id])
+    try:
+        target = settings.given.get("target", [None])[-1]
+        suggestion = suggest(load(settings, dataset, visit.workspace.cache), target)
+    except InputError:
+        return False
+    is_plane = len(suggestion.features) == 2
+    has_shape = question.needs.task == "regression" or is_plane == (question.features == 2)
+    return suggestion.task == question.needs.task and has_shape
+
+
+def _data_link(visit: Visit, view: ExerciseView) -> Query:
+    """The question's data as a link, with what other pages would not take for granted spelled out."""
+    if view.question.features is None:
+        return {"data": [view.question.dataset]}
+    recipe, on_page = view.selection.recipe, ON_PAGE["exercises"]
+    link = {name: texts for name, texts in visit.link().items() if on_page[name].scope != "page"}
+    spelled = {"split": recipe.get("split")} if view.question.needs.split else {}
+    if isinstance(visit.dataset, Upload):
+        spelled |= {"target": recipe["target"], "task": recipe["task"]}
+    return link | _as_query(spelled)
+
+
+def _as_query(settings: Mapping[str, object]) -> Query:
+    return {name: written(value) for name, value in settings.items() if value is not None}

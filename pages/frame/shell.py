@@ -1,0 +1,95 @@
+"""What surrounds every page: navigation, the link, a progress bar, and a refused input as a message."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from fitscope.core import progress
+from fitscope.core.errors import InputError
+from fitscope.pages.charts import words
+from fitscope.pages.frame.escaping import literal
+from fitscope.pages.frame.messages import Waiting, refuse
+from fitscope.pages.live import stage
+from fitscope.pages.live.assets import assets
+from fitscope.pages.source import browser_copy
+from fitscope.pages.source.visit import Visit
+from fitscope.pages.state.kinds import Query
+
+SECONDS_BEFORE_PROGRESS = 0.6
+
+
+def run(pages: Mapping[str, tuple[str, Callable[[Visit], None]]]) -> None:
+    """Show the page that the visitor is on. `pages` holds each one's title and function, by its path."""
+    visit: Visit = st.session_state.setdefault("visit", Visit())
+    st.session_state["pages"] = {
+        path: st.Page(partial(show, visit), title=title, url_path=path, default=path == "home")
+        for path, (title, show) in pages.items()
+    }
+    page = st.navigation(list(st.session_state["pages"].values()), position="top")
+    title = f"{page.title} · Fitscope" if page.url_path else "Fitscope"
+    st.set_page_config(page_title=title, page_icon="📈", layout="wide")
+
+    context = get_script_run_ctx()
+    from_history = bool(context and context.is_history_navigation)
+    visit.begin(page.url_path, _address(), from_history=from_history)
+    if browser_copy.restore(visit.workspace):
+        visit.follow(page.url_path, _address())
+    # Fixed places, because an element that came and went would shift the live chart and remount it.
+    unseen, link_note = st.container(key="unseen"), st.container()
+    with unseen:
+        stage.page_assets()
+    if page.url_path not in ("", "data") and visit.settings.get("present"):
+        unseen.html(f"<style>{assets()['present.css']}</style>")
+
+    is_complete = False
+    try:
+        with _progress_bar():
+            page.run()
+        is_complete = True
+    except Waiting:
+        pass
+    except InputError as error:
+        refuse(error, visit.settings)
+
+    if unusable := visit.finish(is_complete=is_complete):
+        link_note.warning(
+            literal(
+                f"Part of this link could not be used: {words.series(unusable, 6)}. The page shows the "
+                "default or the nearest valid value instead."
+            )
+        )
+    link = visit.link(is_complete=is_complete)
+    # After Back, an earlier run's link may have reached the address bar late, so it is always written.
+    if from_history or link != _address():
+        st.query_params.from_dict(link)
+    with st.container(key="browser_copy_box"):
+        browser_copy.save(visit.workspace)
+
+
+def _address() -> Query:
+    return {name: st.query_params.get_all(name) for name in st.query_params}
+
+
+@contextmanager
+def _progress_bar() -> Iterator[None]:
+    """Show a bar once the work has taken a while. Each update lets Streamlit stop stale work."""
+    slot = st.container(key="progress").empty()
+    started = last = time.monotonic()
+
+    def show(fraction: float) -> None:
+        nonlocal last
+        now = time.monotonic()
+        if now - started > SECONDS_BEFORE_PROGRESS and now - last > 0.2:
+            last = now
+            slot.progress(fraction, "Computing…")
+
+    try:
+        with progress.listening(show):
+            yield
+    finally:
+        if last > started:
+            slot.empty()

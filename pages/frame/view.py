@@ -1,0 +1,135 @@
+"""A view turns settings and a data set into a scene, a script and tables. It knows nothing of Streamlit."""
+
+import copy
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar, Self
+
+import pandas as pd
+
+from fitscope.core.drawing import Drawing
+from fitscope.core.inputs import Floats, Labels
+from fitscope.core.prepare import Prepared
+from fitscope.pages.charts import words
+from fitscope.pages.charts.scene import Scene, Slider
+from fitscope.pages.live.payload import Packed, pack
+from fitscope.pages.source import loading
+from fitscope.pages.source.datasets import BuiltIn, Drawn, Upload
+from fitscope.pages.source.selection import Needs, Selection, select
+from fitscope.pages.state.cache import Cache
+from fitscope.pages.state.calls import Calls
+from fitscope.pages.state.settings import Settings
+
+# Tables to export, by title. Each is built only when it is asked for.
+Tables = dict[str, Callable[[], pd.DataFrame]]
+
+
+@dataclass(frozen=True)
+class Predictor:
+    """A fitted model. `predict` takes rows in the data's own units, with their gaps filled."""
+
+    title: str
+    predict: Callable[[Floats], Labels]
+
+
+class View:
+    """A subclass reads all its settings in `__init__`, and leaves the long work to its methods."""
+
+    page: ClassVar[str]
+    default_data: ClassVar[str]
+    needs: ClassVar[Needs]
+    title: str
+    sliders: Sequence[Slider] = ()
+    is_draft = False
+
+    def __init__(self, selection: Selection) -> None:
+        self.selection = selection
+        if selection.needs.draws_rows:
+            self.plane = selection.plane()
+
+    @classmethod
+    def of(cls, data: str | Upload | Drawn | None = None, **parameters: object) -> Self:
+        """The view outside the app, from a link's parameters: `KnnView.of("iris", k=7)`."""
+        dataset = data if isinstance(data, Upload | Drawn) else BuiltIn(data or cls.default_data)
+        return cls(select(loading.load(Settings.of(cls.page, **parameters), dataset, Cache()), cls.needs))
+
+    @property
+    def data(self) -> Prepared:
+        return self.selection.data
+
+    @property
+    def settings(self) -> Settings:
+        return self.selection.settings
+
+    @property
+    def calls(self) -> Calls:
+        return self.selection.calls
+
+    def scene(self) -> Scene:
+        """The pictures, numbers and sentences, at every step of the sliders."""
+        raise NotImplementedError
+
+    def script(self) -> str | None:
+        """A Python script that repeats this view's calls and prints its numbers."""
+        return None
+
+    def tables(self) -> Tables:
+        """What there is to export besides the charts' own numbers."""
+        return {}
+
+    def paragraphs(self) -> dict[str, str]:
+        """Text for the report, by its heading."""
+        return {}
+
+    def predictors(self) -> dict[str, Predictor]:
+        """The models at the current settings, by their method's name."""
+        return {}
+
+    def followed_live(self) -> list[str]:
+        """The sliders for whose every step the scene has a frame, so that moving them needs no new scene."""
+        return [slider.key for slider in self.sliders]
+
+    @cached_property
+    def packed(self) -> Packed:
+        """The scene as the browser gets it, cached by every setting that it depends on."""
+        key = ("scene", type(self).__name__, self.settings.picture_key(*self.followed_live()))
+        return self.selection.keep(key, lambda: pack(self.scene()))
+
+    def steps(self, slider: Slider) -> Sequence[int]:
+        """The steps to make frames for: all of them, except in mid-drag."""
+        return [slider.step] if self.is_draft else range(len(slider.labels))
+
+    def draft(self, drawing: Drawing) -> Self:
+        """This view of a drawing in mid-drag."""
+        draft = copy.copy(self)
+        draft.selection, draft.is_draft = self.selection.draft(drawing), True
+        draft.plane = draft.selection.plane()
+        return draft
+
+    def described(self) -> dict[str, tuple[str, str]]:
+        """The data set and every setting that decides a number, each as a label and a value."""
+        data = self.data
+        prepared = {
+            "data": ("Data set", self.selection.source.dataset.title),
+            "target": ("Target", data.target),
+            "features": ("Features", ", ".join(data.columns)),
+        }
+        return prepared | self.settings.described() | prepared
+
+    def caption(self) -> str:
+        """For a saved picture, which adds the sliders' values itself, as they are at that moment."""
+        moving = {slider.key for slider in self.sliders}
+        listed = [
+            f"{label}: {value}" for name, (label, value) in self.described().items() if name not in moving
+        ]
+        return " · ".join([self.title, *(words.short(text, 300) for text in listed)])
+
+
+def curve_printing(variable: str, setting: str, value: int) -> str:
+    """Lines of a script that print a curve, and then its errors at the page's own setting."""
+    return (
+        f"errors = {variable}.to_frame()\n"
+        "print(errors.to_csv(sep='\\t'))\n"
+        f'print("On the page, at {setting} = {value}:", errors.loc[{value}].to_dict())\n'
+    )

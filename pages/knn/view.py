@@ -1,0 +1,110 @@
+"""k-NN classification at every k and y_tie."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from fitscope.core import knn
+from fitscope.core.inputs import Floats, Labels
+from fitscope.pages.charts import neighbours
+from fitscope.pages.charts.scene import Scene
+from fitscope.pages.frame.view import Predictor, View, curve_printing
+from fitscope.pages.knn import asking, chart, options
+from fitscope.pages.knn.asking import AskedPoint
+from fitscope.pages.source.selection import Needs, Selection
+
+# Each value of y_tie costs a set of pictures, so with more classes than this it follows on release.
+MOST_LIVE_CLASSES = 6
+MOST_ROWS_FOR_LIVE_VOTES = 5000
+
+
+class KnnView(View):
+    page, title, default_data = "knn", "k-nearest neighbours", "moons"
+    needs = Needs("classification", scaling="several features")
+
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
+        settings, data = self.settings, self.data
+        self.options, self.k_max = options.read(selection)
+        self.k: int = settings.get("k", high=self.k_max)
+        self.y_tie = asking.y_tie(settings, data, 0)
+        self.sliders = [settings.slider("k"), settings.slider("y_tie", plays=False)]
+        self.shows_both = len(data.classes) == 2 and settings.get("both")
+        self.asked = asking.asked_point(settings, data)
+
+    def votes(self) -> knn.SplitVotes:
+        """The votes of the training rows, the test rows and the rows left out in turn, at every k."""
+        data = self.data
+        return self.calls.run(
+            "votes", knn.vote_split, *data.arrays(), self.k_max, scale=data.scale, **self.options
+        )
+
+    def predict(self, x: Floats) -> Labels:
+        train = self.data.train
+        return knn.classify(train.x, train.y, x, self.k, self.y_tie, scale=self.data.scale, **self.options)
+
+    def score(self, x: Floats) -> Floats:
+        """The share of the vote for the class that sorts last."""
+        train = self.data.train
+        return knn.vote_shares(train.x, train.y, x, self.k, scale=self.data.scale, **self.options)[:, -1]
+
+    def explain(self, asked: AskedPoint, k: int, y_tie: object) -> knn.Explanation:
+        data = self.data
+        return knn.explain(
+            data.train.x,
+            data.train.y,
+            asked.point,
+            asked.most_neighbours(data, k),
+            y_tie=y_tie,
+            leave_out=asked.leave_out,
+            scale=data.scale,
+            **self.options,
+        )
+
+    def followed_live(self) -> list[str]:
+        return ["k", "y_tie"] if len(self.data.classes) <= MOST_LIVE_CLASSES else ["k"]
+
+    def scene(self) -> Scene:
+        data, plane, (k_slider, tie_slider) = self.data, self.plane, self.sliders
+        k_steps, metric = self.steps(k_slider), self.options["metric"]
+        tie_steps = self.steps(tie_slider) if "y_tie" in self.followed_live() else [tie_slider.step]
+        options.refuse_if_slow(data, self.k_max, plane.shape[0] * plane.shape[1], metric)
+        grid = self.selection.keep(
+            ("grid votes", plane.axes, self.k_max, self.options),
+            lambda: knn.vote(
+                data.train.x, data.train.y, plane.points(), k_steps[-1] + 1, scale=data.scale, **self.options
+            ),
+        )
+        verdicts = self._verdicts(self.asked, k_steps, tie_steps) if self.asked else {}
+        scene = chart.scene(data, plane, self.votes(), grid, k_steps, tie_steps, self.shows_both, verdicts)
+        if self.asked is None:
+            return scene
+        middle = np.full(self.k_max, (len(plane.classes) - 1) / 2)
+        near = self.explain(self.asked, self.k_max, self.y_tie)
+        links = neighbours.layer(data, plane, self.asked.point, middle, near, metric, k_steps)
+        return replace(scene, layers=(*scene.layers, links))
+
+    def script(self) -> str:
+        return self.calls.script([self.votes()], curve_printing(f"votes.curve({self.y_tie!r})", "k", self.k))
+
+    def predictors(self) -> dict[str, Predictor]:
+        return {"knn": Predictor(f"k-NN, k = {self.k}", self.predict)}
+
+    def _verdicts(
+        self, asked: AskedPoint, k_steps: Sequence[int], tie_steps: Sequence[int]
+    ) -> dict[tuple[int, int], str]:
+        """The vote at the asked point for each step, to stand under the picture while k moves."""
+        if len(self.data.train) > MOST_ROWS_FOR_LIVE_VOTES:
+            return {}
+        said, labels = {}, self.data.classes.tolist()
+        for step in k_steps:
+            vote = self.explain(asked, step + 1, self.y_tie)
+            for tie in tie_steps:
+                decided = (
+                    vote if vote.decided_by == "majority" else self.explain(asked, step + 1, labels[tie])
+                )
+                said[step, tie] = (
+                    f"{neighbours.verdict(decided)} {neighbours.distance_tie(self.data, decided)}"
+                )
+        return said

@@ -1,0 +1,105 @@
+"""Least squares for K classes: regions, scores and errors at every basis degree."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from fitscope.core.curves import Curve
+from fitscope.core.inputs import Floats
+from fitscope.core.least_squares import Classifier, masked_classes
+from fitscope.core.methods.least_squares import DEGREE
+from fitscope.core.plane import Plane, transect
+from fitscope.core.prepare import Prepared
+from fitscope.pages.charts import errors, marks, points, style, words
+from fitscope.pages.charts.scene import Figure, Frame, Headline, Layer, Panel, Scene, still
+
+MOST_SCORE_LINES = 12
+
+
+def scene(data: Prepared, plane: Plane, curve: Curve, models: Mapping[int, Classifier]) -> Scene:
+    """`models` holds a fit for each step of the degree slider that is to be drawn."""
+    series, best = errors.series_of(curve), errors.best_sentence(curve, "degree")
+    across, up = transect(data, plane)
+    # The scores are plotted against whichever feature the line mostly runs along.
+    upright = len(plane.axes) == 2 and np.ptp(up) / np.ptp(plane.ys) > 1.5 * np.ptp(across) / np.ptp(plane.xs)
+    along, feature = (up, data.features[plane.axes[1]]) if upright else (across, data.features[plane.axes[0]])
+    colors = [
+        style.class_color(plane.classes.index(label)) for label in data.classes[:MOST_SCORE_LINES].tolist()
+    ]
+    grid, frames = plane.points(), {}
+    for step, model in models.items():
+        scores = model.scores(plane.lift(across, up))
+        regions = points.regions(plane, data.classes, np.searchsorted(data.classes, model.predict(grid)))
+        frames[(step,)] = Frame(
+            marks={
+                "fit": [regions],
+                "scores": [
+                    marks.path(along, scores[:, index], color, role="score")
+                    for index, color in enumerate(colors)
+                ],
+                "curve": errors.marker(step + 1, series, step),
+            },
+            headlines=(
+                *errors.headlines(data, series, step),
+                Headline("Columns of X̃", str(len(model.weights)), f"rank {model.rank}"),
+            ),
+            sentences=(
+                _masking(data, model) or errors.fit_sentence(data, curve, step, DEGREE),
+                best,
+            ),
+        )
+    line, which = [], ""
+    if len(plane.axes) == 2:
+        line, which = [marks.path(across, up, width=1, dash="4 5", opacity=0.6)], " along the dashed line"
+    if len(data.classes) > MOST_SCORE_LINES:
+        which += f" (the first {MOST_SCORE_LINES} classes)"
+    panels = (
+        points.panel(data, plane, "Decision regions"),
+        Panel(
+            "scores",
+            f"Each class's score{which}, against {words.short(feature, 16)}",
+            _score_axes(along, feature),
+        ),
+        Panel(
+            "curve",
+            "Error against basis degree",
+            style.stacked(errors.curve_figure(curve, "degree", data.task), legend=True),
+            numbers=errors.numbers(data, "degree", curve.values, series),
+        ),
+    )
+    return Scene(panels, (Layer(("degree",), frames), still(Frame(marks={"fit": line}))))
+
+
+def weights(data: Prepared, model: Classifier) -> pd.DataFrame:
+    """W̃ in full precision, to export."""
+    table = pd.DataFrame(model.weights, columns=[str(label) for label in model.classes])
+    table.insert(0, "Term", model.term_names(data.features), allow_duplicates=True)
+    return table
+
+
+def by_row(data: Prepared, values: Floats, names: list[str]) -> pd.DataFrame:
+    """A matrix with one row for each of the first training rows."""
+    table = pd.DataFrame(values, columns=names)
+    table.insert(0, "Row", data.train.rows[: len(values)], allow_duplicates=True)
+    return table
+
+
+def _masking(data: Prepared, model: Classifier) -> str:
+    """A sentence on the first masked class, if there is one."""
+    x, y = data.train.x, data.train.y
+    for label, degree in masked_classes(model, x, y).items():
+        found = np.count_nonzero(model.predict(x[y == label]) == label)
+        share = f"only {found:,}" if found else "none"
+        return (
+            f"Class {words.short(label)} is masked: its score is the highest at {share} of its own "
+            f"{np.count_nonzero(y == label):,} training rows. Degree {degree} finds it."
+        )
+    return ""
+
+
+def _score_axes(along: Floats, feature: str) -> Figure:
+    xaxis = style.axis(feature, range=[float(along.min()), float(along.max())])
+    return style.stacked(
+        style.figure([style.key("")], xaxis, style.axis("score", range=[-0.5, 1.5])), legend=False
+    )

@@ -1,0 +1,1 @@
+"""Polynomial, linear and k-NN regression."""

@@ -1,0 +1,126 @@
+"""Where dropped files go: to the data set that they complete, to a new one, or to wait with their error."""
+
+from fitscope.core import assemble
+from fitscope.core.errors import InputError
+from fitscope.core.tables import read_table
+from fitscope.pages.source import loading
+from fitscope.pages.source.datasets import PASTED, Absent, Files, Upload
+from fitscope.pages.source.workspace import Dropped, FullError, Workspace
+from fitscope.pages.state.calls import Calls
+from fitscope.pages.state.kinds import Query
+from fitscope.pages.state.settings import Settings
+
+
+def drop(workspace: Workspace, files: Files, beside: str | None) -> None:
+    """Queue files for `admit`. Earlier files that failed are forgotten, unless these complete them."""
+    for earlier in workspace.waiting:
+        if isinstance(earlier.error, assemble.IncompleteError):
+            files = _joined(earlier.files, files, earlier.settings) or files
+    is_one_set = len(files) == 1 or isinstance(workspace.own.get(beside or ""), Absent)
+    workspace.waiting = [
+        Dropped(group, beside) for group in ([files] if is_one_set else assemble.group(files))
+    ]
+
+
+def admit(workspace: Workspace, place: str) -> None:
+    """Make a data set of each waiting drop that can now be read, and choose it."""
+    for dropped in list(workspace.waiting):
+        if dropped.tried == dropped.settings and not isinstance(dropped.error, FullError):
+            continue
+        try:
+            dataset_id = _admit(workspace, dropped)
+        except InputError as error:
+            dropped.error, dropped.tried = error.with_traceback(None), dict(dropped.settings)
+        else:
+            workspace.waiting.remove(dropped)
+            workspace.choose(dataset_id, place)
+
+
+def separate(workspace: Workspace, upload: Upload, place: str) -> None:
+    """Make each of an upload's files a data set of its own."""
+    workspace.remove(upload.id)
+    workspace.waiting = [Dropped({name: content}, None) for name, content in reversed(upload.files.items())]
+    admit(workspace, place)
+
+
+def find(workspace: Workspace, absent: Absent, settings: Query) -> Upload | None:
+    """The upload that a link names, also if its files have since been joined by others."""
+    options = loading.reading_options(Settings("data", settings))
+    uploads = [dataset for dataset in reversed(workspace.own.values()) if isinstance(dataset, Upload)]
+    for upload in sorted(uploads, key=lambda upload: len(upload.files)):
+        if not set(absent.names) <= set(upload.files):
+            continue
+        try:
+            if absent.names and len(absent.names) < len(upload.files):
+                upload = _read(workspace, {name: upload.files[name] for name in absent.names}, settings)
+            if absent.check in (None, upload.checksum(options)):
+                workspace.add(upload)
+                return upload
+        except InputError:
+            continue
+    return None
+
+
+def _admit(workspace: Workspace, dropped: Dropped) -> str:
+    beside = workspace.own.get(dropped.beside or "")
+    if isinstance(beside, Absent) and (dataset_id := _supply(workspace, beside, dropped)):
+        return dataset_id
+    if isinstance(beside, Upload) and PASTED not in dropped.files:
+        settings = workspace.settings[beside.id] | dropped.settings
+        if files := _joined(beside.files, dropped.files, settings):
+            upload = _read(workspace, files, settings)
+            workspace.add(upload, in_place_of=beside if _supersedes(upload, beside) else None)
+            workspace.settings[upload.id] = settings
+            for other in workspace.waiting:
+                other.beside = upload.id
+            return upload.id
+    upload = _read(workspace, dropped.files, dropped.settings)
+    workspace.add(upload)
+    workspace.settings[upload.id] |= dropped.settings
+    return upload.id
+
+
+def _supply(workspace: Workspace, absent: Absent, dropped: Dropped) -> str | None:
+    """Give a link the files that it asks for. None if these are others, which its settings do not suit."""
+    files, settings = absent.arrived | dropped.files, workspace.settings[absent.id] | dropped.settings
+    if set(files) < set(absent.names):
+        absent.arrived = files
+        return absent.id
+    is_named = absent.kind == "drawing" or not absent.names or set(files) == set(absent.names)
+    try:
+        upload = _read(workspace, files, settings)
+    except InputError:
+        if is_named:
+            raise
+        return None
+    has_same_contents = absent.check == upload.checksum(loading.reading_options(Settings("data", settings)))
+    if not (is_named or has_same_contents):
+        return None
+    workspace.add(upload, in_place_of=absent)
+    if absent.check and absent.kind == "upload" and not has_same_contents:
+        settings["check"] = [absent.check]  # so that the page can say that the file differs
+    workspace.settings[upload.id] = settings
+    return upload.id
+
+
+def _read(workspace: Workspace, files: Files, settings: Query) -> Upload:
+    options = loading.reading_options(Settings("data", settings))
+    assembly = loading.read(Upload(files), options, Calls(workspace.cache))
+    return Upload({name: files[name] for name in assembly.tables}, assembly.roles)
+
+
+def _joined(present: Files, new: Files, settings: Query) -> Files | None:
+    """Reading options can make unrelated files look alike, so they count only where a file needs them."""
+    options = loading.reading_options(Settings("data", settings))
+    try:
+        for content in (*present.values(), *new.values()) if options else ():
+            read_table(content)
+    except InputError:
+        return assemble.join(present, new, **options)
+    return assemble.join(present, new)
+
+
+def _supersedes(new: Upload, old: Upload) -> bool:
+    """Whether nothing of the old upload is lost, except test rows or labels that a namesake corrects."""
+    training_file = next(iter(old.files))
+    return set(old.files) <= set(new.files) and old.files[training_file] == new.files[training_file]

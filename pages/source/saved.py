@@ -1,0 +1,138 @@
+"""A workspace as pieces of bytes and an index of them, for the copy that the visitor's browser keeps."""
+
+import json
+import zlib
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from fitscope.core import drawing
+from fitscope.core.datasets import DATASETS
+from fitscope.core.errors import InputError
+from fitscope.core.tables import MAX_BYTES
+from fitscope.pages.source.datasets import Absent, Drawn, OwnDataSet, Upload
+from fitscope.pages.source.workspace import Dropped, Workspace
+from fitscope.pages.state.cache import digest
+from fitscope.pages.state.kinds import Query
+
+MOST_BYTES = 10 * 2**20
+# A piece's bytes by its name, which stands for its contents. They are made only if the browser lacks them.
+Pieces = dict[str, Callable[[], bytes]]
+
+
+def pack(workspace: Workspace) -> tuple[str, Pieces]:
+    """The index names every data set. The latest choices get their pieces, as far as those fit."""
+    pieces: Pieces = {}
+    room = MOST_BYTES
+
+    def add(contents: dict[str, Callable[[], bytes]], size: int) -> list[str]:
+        nonlocal room
+        if size <= room and not contents.keys() <= pieces.keys():
+            room -= size
+            pieces.update({name: partial(_compressed, make) for name, make in contents.items()})
+        return list(contents)
+
+    def add_files(upload: Upload) -> list[str]:
+        contents = {upload.digests[name]: partial(bytes, content) for name, content in upload.files.items()}
+        return add(dict(contents), upload.size)
+
+    entries: dict[str, Any] = {}
+    for dataset_id in dict.fromkeys([*(choice for choice, _ in workspace.chosen), *workspace.own]):
+        dataset = workspace.own.get(dataset_id)
+        if isinstance(dataset, Upload):
+            entries[dataset_id] = {"kind": "upload", "names": list(dataset.files), "roles": dataset.roles}
+            entries[dataset_id] |= {"check": workspace.checksum(dataset), "pieces": add_files(dataset)}
+        elif isinstance(dataset, Drawn):
+            # The first version is what Reset goes back to.
+            ends = {_name_of(d): partial(drawing.to_bytes, d) for d in (dataset.versions[0], dataset.current)}
+            entries[dataset_id] = {
+                "kind": "drawing",
+                "names": [dataset.title],
+                "is_private": dataset.is_private,
+            }
+            entries[dataset_id] |= {
+                "check": dataset.checksum,
+                "pieces": add(dict(ends), dataset.current.x.nbytes),
+            }
+        elif isinstance(dataset, Absent):
+            entries[dataset_id] = {"kind": dataset.kind, "names": dataset.names, "check": dataset.check}
+    to_predict = {
+        dataset_id: {"names": list(rows.files), "pieces": add_files(rows.upload), "settings": rows.settings}
+        for dataset_id, rows in workspace.rows_to_predict.items()
+    }
+    index = {
+        "own": {dataset_id: entries[dataset_id] for dataset_id in workspace.own},
+        "to_predict": to_predict,
+        "settings": {name: settings for name, settings in workspace.settings.items() if settings},
+        "chosen": workspace.chosen,
+    }
+    return json.dumps(index), pieces
+
+
+def unpack(workspace: Workspace, index_text: str, pieces: Mapping[str, bytes]) -> None:
+    """Add a saved workspace to this one. A data set without its pieces comes back as its name alone."""
+    try:
+        index = json.loads(index_text)
+        made_by_link, ids = list(workspace.own.values()), {name: name for name in DATASETS}
+        for saved_id, entry in index["own"].items():
+            dataset = _dataset(entry, pieces)
+            for stand_in in made_by_link:
+                if _stands_for(stand_in, dataset, entry["check"]):
+                    workspace.remove(stand_in.id)
+            workspace.add(dataset)
+            ids[saved_id] = dataset.id
+        for saved_id, settings in index["settings"].items():
+            if saved_id in ids:
+                workspace.settings[ids[saved_id]] = _query(settings)
+        for saved_id, entry in index["to_predict"].items():
+            if contents := _contents(entry, pieces):
+                files = dict(zip(entry["names"], contents, strict=True))
+                workspace.rows_to_predict[ids[saved_id]] = Dropped(files, None, _query(entry["settings"]))
+        workspace.chosen += [(ids[saved_id], str(place)) for saved_id, place in index["chosen"]]
+    except (ValueError, TypeError, KeyError, AttributeError):
+        raise InputError(
+            "The copy of your data in this browser is damaged. Drop your files in again."
+        ) from None
+
+
+def _dataset(entry: dict[str, Any], pieces: Mapping[str, bytes]) -> OwnDataSet:
+    names, contents = [str(name) for name in entry["names"]], _contents(entry, pieces)
+    if not contents:
+        return Absent(entry["kind"], names, entry["check"])
+    if entry["kind"] == "upload":
+        return Upload(dict(zip(names, contents, strict=True)), dict(entry["roles"]))
+    versions = [drawing.from_bytes(content) for content in contents]
+    return Drawn(names[0], versions, bool(entry["is_private"]), str(entry["check"]))
+
+
+def _stands_for(stand_in: OwnDataSet, dataset: OwnDataSet, check: str | None) -> bool:
+    """Whether the link's data set, made before the copy arrived, is this saved one."""
+    if isinstance(stand_in, Drawn):
+        return isinstance(dataset, Drawn) and stand_in.current.has_points_of(dataset.current)
+    return isinstance(stand_in, Absent) and stand_in.check == check
+
+
+def _contents(entry: dict[str, Any], pieces: Mapping[str, bytes]) -> list[bytes]:
+    """An entry's pieces, or nothing if one of them is lacking or damaged."""
+    contents = []
+    for name in entry.get("pieces", ()):
+        unpacker = zlib.decompressobj()
+        try:
+            contents.append(unpacker.decompress(pieces.get(name, b""), MAX_BYTES))
+        except zlib.error:
+            return []
+        if not unpacker.eof:
+            return []
+    return contents
+
+
+def _query(saved: dict[str, list[str]]) -> Query:
+    return {name: [str(text) for text in texts] for name, texts in saved.items() if texts}
+
+
+def _name_of(points: drawing.Drawing) -> str:
+    return digest(*vars(points).values())
+
+
+def _compressed(make: Callable[[], bytes]) -> bytes:
+    return zlib.compress(make(), 1)

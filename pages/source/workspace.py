@@ -1,0 +1,120 @@
+"""A visitor's data sets, with the settings and the rows to predict of each. Only the visitor removes one."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from fitscope.core.datasets import DATASETS
+from fitscope.core.drawing import Drawing
+from fitscope.core.errors import InputError
+from fitscope.pages.source.datasets import BuiltIn, DataSet, Drawn, Files, OwnDataSet, Upload
+from fitscope.pages.source.loading import reading_options
+from fitscope.pages.state.cache import SHARED, Cache
+from fitscope.pages.state.kinds import Query
+from fitscope.pages.state.settings import Settings
+
+MOST_MEGABYTES = 200
+
+
+class FullError(InputError):
+    """The workspace has no room until the visitor removes a data set."""
+
+
+@dataclass(eq=False)
+class Dropped:
+    """Files that are not a data set yet. They wait with the `error`, and with reading options of their own.
+
+    They may complete the data set that was on screen, `beside`. `tried` is the options that last failed.
+    """
+
+    files: Files
+    beside: str | None
+    settings: Query = field(default_factory=dict)
+    error: InputError | None = None
+    tried: Query | None = None
+
+    @cached_property
+    def upload(self) -> Upload:
+        return Upload(self.files)
+
+
+@dataclass
+class Workspace:
+    """`settings` and `rows_to_predict` are by a data set's id, for built-in ones too.
+
+    `chosen` holds ids, the latest choice first, each with the page or exercise on which it was chosen.
+    """
+
+    own: dict[str, OwnDataSet] = field(default_factory=dict)
+    settings: defaultdict[str, Query] = field(default_factory=lambda: defaultdict(dict))
+    rows_to_predict: dict[str, Dropped] = field(default_factory=dict)
+    chosen: list[tuple[str, str]] = field(default_factory=list)
+    waiting: list[Dropped] = field(default_factory=list)
+    cache: Cache = field(default_factory=Cache)
+
+    def get(self, dataset_id: str) -> DataSet:
+        return BuiltIn(dataset_id) if dataset_id in DATASETS else self.own[dataset_id]
+
+    def has(self, dataset_id: str | None) -> bool:
+        return dataset_id in DATASETS or dataset_id in self.own
+
+    def cache_for(self, dataset: DataSet) -> Cache:
+        return SHARED if isinstance(dataset, BuiltIn) else self.cache
+
+    def titles(self) -> dict[str, str]:
+        """The visitor's own data sets by id, numbered where they share a title."""
+        titles, seen = {}, Counter[str]()
+        for dataset_id, dataset in self.own.items():
+            seen[dataset.title] += 1
+            count = seen[dataset.title]
+            titles[dataset_id] = dataset.title if count == 1 else f"{dataset.title} ({count})"
+        return titles
+
+    def checksum(self, upload: Upload) -> str:
+        options = reading_options(Settings("data", self.settings[upload.id]))
+        return upload.checksum(options)
+
+    def choose(self, dataset_id: str, place: str) -> None:
+        choice = dataset_id, place
+        self.chosen = [choice, *(other for other in self.chosen if other != choice)]
+
+    def add(self, dataset: OwnDataSet, *, in_place_of: OwnDataSet | None = None) -> None:
+        """A data set that takes another's place inherits its settings, rows to predict and choices."""
+        self.check_room(dataset.size, without=(dataset.id, in_place_of.id if in_place_of else ""))
+        self.own.setdefault(dataset.id, dataset)
+        if in_place_of and in_place_of.id != dataset.id:
+            self.copy_settings(in_place_of.id, dataset.id)
+            self.chosen = [(dataset.id if id_ == in_place_of.id else id_, at) for id_, at in self.chosen]
+            self.remove(in_place_of.id)
+
+    def copy_settings(self, source_id: str, target_id: str) -> None:
+        self.settings[target_id] = dict(self.settings[source_id])
+        if source_id in self.rows_to_predict:
+            self.rows_to_predict[target_id] = self.rows_to_predict[source_id]
+
+    def remove(self, dataset_id: str) -> None:
+        for collection in (self.own, self.settings, self.rows_to_predict):
+            collection.pop(dataset_id, None)
+        self.chosen = [choice for choice in self.chosen if choice[0] != dataset_id]
+
+    def check_room(self, size: int, without: tuple[str, ...] = ()) -> None:
+        taken = sum(dataset.size for dataset in self.own.values() if dataset.id not in without)
+        taken += sum(rows.upload.size for rows in self.rows_to_predict.values())
+        if taken + size > MOST_MEGABYTES * 2**20:
+            raise FullError(
+                f"A visit can hold {MOST_MEGABYTES} MB of data. Yours has {taken / 2**20:.0f} MB, and this "
+                f"is {size / 2**20:.0f} MB more. Remove a data set to make room."
+            )
+
+    def drawing_with(self, points: Drawing) -> Drawn:
+        """The drawing that has, or once had, these points, brought back to them; or else a new one."""
+        drawings = [dataset for dataset in self.own.values() if isinstance(dataset, Drawn)]
+        for drawn in drawings:
+            if drawn.current.has_points_of(points):
+                return drawn
+        for drawn in drawings:
+            if any(version.has_points_of(points) for version in drawn.versions):
+                drawn.record(points)
+                return drawn
+        self.add(drawn := Drawn("Drawn points", [points]))
+        return drawn

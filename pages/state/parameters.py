@@ -1,0 +1,225 @@
+"""Every parameter of a link, declared once. Controls, links, captions, cache keys and docs/links.md follow.
+
+A view narrows a parameter where the data decides its values, as the training rows limit k.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from fitscope.core import polynomial, tables
+from fitscope.pages.state.kinds import Choice, Number, Numbers, Parameter, Query, Several, Switch
+
+AUTOMATIC, CLOSED = "auto", "none"
+METHOD_PAGES = ("knn", "regression", "least_squares", "svm")
+PAGES = ("", *METHOD_PAGES, "compare", "exercises", "data")
+KNN, REGRESSION, LEAST_SQUARES, SVM, COMPARE, EXERCISES, DATA = ((page,) for page in PAGES[1:])
+HOME, NEIGHBOURS = ("",), KNN + REGRESSION
+# The groups that decide which rows and columns a model gets.
+RECIPE_GROUPS = ("generator", "columns", "split")
+
+
+def as_options(*values: object) -> dict[str, str]:
+    """Options that are worded as they are spelled."""
+    return {str(value): str(value) for value in values}
+
+
+def _group(parameters: list[Parameter], **shared: Any) -> Iterator[Parameter]:
+    return (replace(parameter, **shared) for parameter in parameters)
+
+
+def _automatic(options: dict[str, str]) -> dict[str, str]:
+    return {AUTOMATIC: "Automatic"} | options
+
+
+def _tabs(pages: tuple[str, ...], **titles: str) -> Choice:
+    """A method page's details. Each page also has predictions and its charts' numbers."""
+    options = titles | {"predict": "Predict", "numbers": "Numbers", CLOSED: ""}
+    return Choice("tab", "Details", options, pages=pages, default=CLOSED, control="segments")
+
+
+# fmt: off
+_SOURCE: list[Parameter] = [
+    Parameter("data", "Data set", values="a built-in set's name, `upload` or `drawing`",
+              default_is="the page's own"),
+    Parameter("file", "The files that the link needs", values="names; repeat it for each"),
+    Parameter("check", "Their checksum", values="8 hexadecimal digits"),
+    Parameter("points", "A drawing's points", values="see below"),
+    Switch("share", "Put these points in the link",
+           help="They are rows of your file. Anyone with the link can read them, and they stay in this "
+                "browser's history."),
+]
+_READING: list[Parameter] = [
+    Parameter("sheet", "Sheet", values="a sheet's name", default=AUTOMATIC),
+    Choice("separator", "Separator", _automatic(as_options(*tables.SEPARATORS))),
+    Choice("encoding", "Encoding", _automatic(as_options(*tables.ENCODINGS))),
+    Choice("decimal", "Decimal mark", _automatic({".": "point", ",": "comma"})),
+    Choice("header", "Header row", _automatic({"1": "yes", "0": "no"})),
+    Choice("skip", "Rows to skip", _automatic(as_options(*range(201))), values="`auto`, or 0 to 200"),
+]
+_GENERATOR: list[Parameter] = [
+    Number("size", "Rows", 4, 100_000, 10, default_is="the data set's"),
+    Number("noise", "Noise", 0.0, 1.5, 0.05, control="slider", default_is="the data set's"),
+]
+_COLUMNS: list[Parameter] = [
+    Choice("target", "Target", pinned=True, values="a column's name",
+           default_is="what the table shows, or asked"),
+    Choice("task", "Treat the target as", {"classification": "Classes", "regression": "A quantity"},
+           default_is="what the target shows"),
+    Several("features", "Features", values="column names; repeat it for each", default_is="guessed"),
+    Choice("missing", "Missing values", {"fill": "Fill them in", "drop": "Drop their rows"},
+           help="A number is filled with the training median. A gap in text is a category of its own."),
+    Numbers("missing_codes", "Read as missing", values="numbers, with commas"),
+    Choice("across", "Picture: across", affects="picture", values="a feature",
+           default_is="one of the two most telling"),
+    Choice("up", "Picture: up", affects="picture", values="a feature", default_is="the other"),
+]
+_SPLIT: list[Parameter] = [
+    Choice("split", "Split",
+           {"random": "Random", "first": "The first n rows train", "none": "No test rows",
+            "column": "As a column says"},
+           help="A random split is stratified for classes.", default_is="the data set's"),
+    Number("test", "Test rows (%)", 5, 90, 5, default=30, control="slider"),
+    Number("first", "Training rows", 1, values="1 to the number of rows", default_is="70% of the rows"),
+    Switch("keep_copies_together", "Keep copies of a row on one side"),
+    Number("seed", "Seed", 0, 999_999, help="For generated points, the split, samples and folds.",
+           default_is="19 for `moons`, 17 for `mixture`, 6 for `sine`, else 0"),
+    Choice("scaling", "Scaling", {"none": "None", "minmax": "Min-max", "standard": "Standard"},
+           help="Learned from the training rows only.",
+           default_is="`minmax` for `titanic`, `standard` for `penguins`, else `none`"),
+    Number("sample", "Rows in a seeded sample", 10, 1_000_000, default_is="all rows"),
+]
+
+_TIE = Choice("y_tie", "y_tie, who wins a tie", scope="data",
+              values="a class label, plain or with a backslash before any Markdown character")
+_MODEL: list[Parameter] = [
+    Number("k", "k, the number of neighbours", 1, 200, default=5, control="slider",
+           pages=HOME + NEIGHBOURS + COMPARE, values="1 to `k_max`"),
+    Number("k_max", "Largest k", 2, 200, default=50, pages=NEIGHBOURS),
+    replace(_TIE, pages=KNN, control="slider", default_is="the first class"),
+    replace(_TIE, pages=COMPARE, label="k-NN gives a tied vote to", default_is="the nearest member's class"),
+    replace(_TIE, pages=EXERCISES, default_is="the last class"),
+    Choice("weights", "Neighbours count", {"uniform": "Equally", "distance": "By 1 / distance"},
+           pages=NEIGHBOURS),
+    Choice("metric", "Distance",
+           {"euclidean": "Euclidean", "manhattan": "Manhattan", "chebyshev": "Chebyshev"}, pages=NEIGHBOURS),
+    Choice("aggregate", "Predict their", {"mean": "Mean", "median": "Median"}, pages=REGRESSION),
+    Choice("ties", "Equal distances are judged", {"exact": "As on paper", "float": "As float64 rounds them"},
+           pages=NEIGHBOURS,
+           help="0.1 and 0.3 are equally far from 0.2, but not in float64. Choose float64 to match code that "
+                "ignores this."),
+    Choice("model", "Show", {"both": "Both", "polynomial": "Polynomial", "knn": "k-NN"}, pages=REGRESSION,
+           control="segments", affects="picture"),
+    Number("degree", "Polynomial degree", 0, polynomial.MAX_DEGREE, default=3, control="slider",
+           pages=REGRESSION),
+    Number("degree", "Basis degree", 1, 10, default=1, control="slider", pages=LEAST_SQUARES,
+           help="Every product of features up to this degree becomes a column of X̃. The slider stops where "
+                "the rows cannot support more."),
+    Number("degree", "Degree", 1, 6, default=3, control="slider", pages=SVM),
+    Number("degree", "Polynomial degree", 0, 15, default=3, control="slider", pages=COMPARE),
+    Choice("ridge", "Ridge penalty",
+           as_options("0", "1e-09", "1e-06", "0.0001", "0.001", "0.01", "0.1", "1", "10"),
+           pages=REGRESSION, control="slider",
+           help="Adds this times the sum of the polynomial's squared coefficients, with x scaled to [−1, 1]. "
+                "The intercept is free."),
+    Choice("kernel", "Kernel", {"linear": "Linear", "polynomial": "Polynomial", "rbf": "RBF"}, pages=SVM,
+           control="segments"),
+    Choice("C", "C", scope="data", pages=SVM, control="slider",
+           help="What each unit of slack costs. Separable data also has ∞: the hard margin, with no slack.",
+           values="`0.001`, `0.003`, `0.01`, … `1000`, or `∞` for the hard margin",
+           default_is="`∞` if linear and separable, else `1`"),
+    Choice("gamma", "gamma", scope="data", pages=SVM, control="slider",
+           help="The RBF kernel is exp(−gamma ‖x − z‖²), and the polynomial kernel is (gamma ⟨x, z⟩ + 1) to "
+                "the power of the degree.",
+           values="steps of 1 and 3, such as `0.3`, within two decades of the default",
+           default_is="the step nearest 1 / (features × variance)"),
+    Choice("pair", "Pair of classes", scope="data", pages=SVM,
+           values="two classes by their place in sorted order, such as `1-3`", default_is="`1-2`"),
+    Numbers("line", "Your line's handles", 4, scope="data", pages=SVM, values="`x1,y1,x2,y2`",
+            default_is="a level line"),
+    Number("folds", "Folds", 2, 20, default=10, pages=COMPARE),
+    Choice("rule", "Choose each setting by",
+           {"minimum": "Least error", "one_standard_error": "Simplest within one standard error"},
+           pages=COMPARE),
+    Several("methods", "Methods side by side", pages=COMPARE, values="titles; repeat it for each",
+            default_is="all"),
+    Choice("method", "Method", pages=COMPARE, control="segments",
+           values="[a method's name](model-selection.md#methods)", default_is="the first offered"),
+]
+_PICTURE: list[Parameter] = [
+    Switch("both", "Curves for both", pages=KNN),
+    Switch("residuals", "Draw the residuals", pages=REGRESSION),
+    Switch("hulls", "Convex hulls", pages=SVM),
+    Switch("by_hand", "Try it by hand", pages=SVM),
+    Switch("reveal", "Reveal the optimum", pages=SVM),
+    Choice("ask", "Ask about",
+           {"point": "A point", "training": "A training row", "left_out": "A training row, left out",
+            "test": "A test row"},
+           scope="data", pages=NEIGHBOURS),
+    Number("row", "Row", 1, scope="data", pages=NEIGHBOURS, values="a row's number", default_is="the first"),
+    Numbers("point", "The point asked about", scope="data", pages=NEIGHBOURS,
+            values="coordinates, with commas", default_is="the medians"),
+]
+_LAYOUT: list[Parameter] = [
+    Switch("present", "Present", scope="visit"),
+    Switch("edit", "Edit points", pages=METHOD_PAGES),
+    _tabs(KNN, why="Why this prediction?", confusion="Confusion matrix", left_out="Leave-one-out mistakes"),
+    _tabs(REGRESSION, equation="Equation", residuals="Residuals and R²", why="Why this prediction?"),
+    _tabs(LEAST_SQUARES, matrices="X̃, T and W̃", scores="Scores", derivation="Derivation",
+          confusion="Confusion matrix"),
+    replace(_tabs(SVM, programs="Primal and dual", proof="Proof", rows="Rows", geometry="Geometry",
+                  confusion="Confusion matrix", line="Type the line"),
+            default_is="`programs`, unless the data is large"),
+    Choice("tab", "Show",
+           {"side_by_side": "Side by side", "validation": "Cross-validation", "learning": "Learning curve",
+            "bias_variance": "Bias and variance", "predict": "Predict"},
+           pages=COMPARE, control="segments"),
+    Choice("tab", "Show",
+           {"preview": "Preview", "summary": "Columns", "balance": "Target", "matrix": "Scatter matrix"},
+           pages=DATA, control="segments"),
+    Choice("positive", "Positive class", scope="data", pages=KNN + LEAST_SQUARES + SVM,
+           values="a class label", default_is="the last class"),
+    Choice("predict_with", "Predict with", pages=REGRESSION + COMPARE,
+           values="[a method's name](model-selection.md#methods)", default_is="the first offered"),
+]
+_EXERCISE: list[Parameter] = [
+    Choice("question", "Question",
+           as_options("A1", "A2", "A3", "A4", "A5", "B1", "B2", "B3", "B4") | {"check": "Check my answer"},
+           control="segments", affects="picture"),
+    Parameter("answer", "The question whose answer is revealed", affects="picture", values="`A1` to `B4`"),
+    Choice("using", "Using", scope="data", values="the one feature that a regression used",
+           default_is="all features"),
+    Choice("checking", "My numbers are",
+           {"polynomial": "Polynomial errors against degree", "coefficients": "Coefficients",
+            "knn": "k-NN errors against k", "w_and_b": "An SVM's w and b", "w": "An SVM's w",
+            "b": "An SVM's b", "alphas": "An SVM's alphas"},
+           default_is="the first offered"),
+    Choice("which", "Measured as",
+           {"train": "Training error", "test": "Test error", "leave_one_out": "Leave-one-out error"}),
+    Number("from_k", "From k", 1, default=1, values="1 to the number of training rows"),
+    Number("from_degree", "From degree", 0, polynomial.MAX_DEGREE, default=0),
+    Number("step", "In steps of", 1, 100, default=1),
+    Number("cost", "C, or 0 for the hard margin", 0.0, 1e9, 1.0, default=0.0, scope="data"),
+]
+# fmt: on
+
+PARAMETERS = (
+    *_group(_SOURCE, group="source", scope="data", affects="layout"),
+    *_group(_READING, group="reading", scope="data"),
+    *_group(_GENERATOR, group="generator", scope="data"),
+    *_group(_COLUMNS, group="columns", scope="data"),
+    *_group(_SPLIT, group="split", scope="data"),
+    *_group(_EXERCISE, group="exercise", pages=EXERCISES),
+    *_MODEL,
+    *_group(_PICTURE, group="view", affects="picture"),
+    *_group(_LAYOUT, group="view", affects="layout"),
+)
+ON_PAGE = {
+    page: {parameter.name: parameter for parameter in PARAMETERS if page in (parameter.pages or PAGES)}
+    for page in PAGES
+}
+
+
+def migrated(query: Query) -> Query:
+    """A link of version 1 in today's names: Check my answer called its y_tie `tie`."""
+    return {"y_tie" if name == "tie" else name: texts for name, texts in query.items()}

@@ -1,0 +1,78 @@
+"""A line placed by eye: its margin, the rows that it violates and, on request, the optimum."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from fitscope.core import svm
+from fitscope.core.inputs import Floats
+from fitscope.core.plane import Plane
+from fitscope.core.prepare import Prepared
+from fitscope.pages.charts import marks, points, style, words
+from fitscope.pages.charts.scene import Frame, Headline, Scene, still
+from fitscope.pages.svm import boundary
+
+
+def starting_line(plane: Plane) -> Floats:
+    """Two handles, (2, 2), on a level line a little below the middle."""
+    x0, x1, y0, y1 = plane.window
+    return np.array([[x0 + share * (x1 - x0), y0 + 0.3 * (y1 - y0)] for share in (0.15, 0.85)])
+
+
+def scene(
+    data: Prepared,
+    plane: Plane,
+    ends: Floats,
+    verdict: svm.LineVerdict,
+    optimum: svm.Machine | None,
+    is_editing: bool,
+) -> Scene:
+    """While points are being edited, they can be dragged as well as the line's `ends`."""
+    distances = data.transform.scaled(plane.points()) @ verdict.w + verdict.b
+    x, y = plane.places(data.train)
+    rows, violated = data.train.rows, verdict.violated[: boundary.MOST_RINGS]
+    levels = (-verdict.margin, verdict.margin) if verdict.margin else ()
+    drawn = [
+        *(boundary.plane_marks(data, plane, optimum, (0, 1)) if optimum else ()),
+        *(
+            marks.path(*marks.level_set(plane, distances, level), style.VALIDATION, width=1.3, dash="6 5")
+            for level in levels
+        ),
+        marks.path(*marks.level_set(plane, distances, 0), style.VALIDATION, width=2.6, role="your line"),
+        marks.rings(x[violated], y[violated], 10, style.TEST, width=2, role="violated"),
+        marks.rings(ends[:, 0], ends[:, 1], 9, style.VALIDATION, fill=0.6, role="handles"),
+    ]
+    headlines = [
+        Headline("Your margin", words.number(verdict.margin), boundary.margin_units(data), style.VALIDATION),
+        Headline("Rows violated", f"{len(verdict.violated):,}", f"of {len(rows):,}", style.TEST),
+    ]
+    if len(violated):
+        sentence = (
+            f"On the wrong side or on the line: {'row' if len(violated) == 1 else 'rows'} "
+            f"{words.series(rows[verdict.violated], 8)}."
+        )
+    else:
+        sentence = (
+            "Your line separates the classes. Nearest to it: "
+            f"{'row' if len(verdict.nearest) == 1 else 'rows'} {words.series(rows[verdict.nearest], 8)}."
+        )
+    if optimum and (best := optimum.pairs[0, 1].solution).c is None:
+        headlines.append(
+            Headline(
+                "The widest margin",
+                words.number(best.margin),
+                f"yours is {verdict.margin / best.margin:.0%} of it",
+            )
+        )
+    elif optimum:
+        headlines.append(Headline("The widest margin", "None", "not separable; soft margin shown"))
+    panel = points.panel(
+        data,
+        plane,
+        "Drag the two handles to place your line",
+        [style.key("your line", color=style.VALIDATION)],
+    )
+    (panel.figure or {})["layout"]["xaxis"]["constraintoward"] = "center"
+    frame = Frame({"fit": drawn}, headlines=tuple(headlines), sentences=(sentence,))
+    handles = np.hstack([ends.T, panel.handles]) if is_editing and panel.handles else ends.T
+    return Scene((replace(panel, handles=(handles[0], handles[1])),), (still(frame),))

@@ -1,0 +1,288 @@
+"""The SVM page's scene: a machine at each step of C, gamma and the degree, and the curves along them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from fitscope.core import metrics, svm
+from fitscope.core.errors import InputError, NotSeparableError, Overlap
+from fitscope.core.inputs import Floats
+from fitscope.core.plane import Plane
+from fitscope.core.prepare import Prepared
+from fitscope.pages.charts import errors, points, style, words
+from fitscope.pages.charts.scene import Figure, Frame, Headline, Layer, Mark, Panel, Scene
+from fitscope.pages.svm import boundary
+
+Steps = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Sweeps:
+    """Machines by their steps along `labels`' sliders, of which `current` are the page's.
+
+    With the linear kernel, `verdict` is the training rows' hard margin or why there is none, and `overlap`
+    is the chosen pair's. `with_test_rows` is the verdict on all rows, if the training rows are separable.
+    """
+
+    labels: Mapping[str, tuple[str, ...]]
+    current: Steps
+    machines: Mapping[Steps, svm.Machine | InputError]
+    pair: tuple[int, int]
+    verdict: svm.Machine | InputError | None = None
+    overlap: Overlap | None = None
+    with_test_rows: svm.Machine | InputError | None = None
+
+    def along(self, slider: str) -> list[Steps]:
+        axis = list(self.labels).index(slider)
+        return [
+            (*self.current[:axis], step, *self.current[axis + 1 :])
+            for step in range(len(self.labels[slider]))
+        ]
+
+
+def scene(data: Prepared, plane: Plane, sweeps: Sweeps, *, hulls: bool, with_curves: bool) -> Scene:
+    """Without curves, as in mid-drag, their panels keep their last pictures."""
+    features, linear = len(data.features), sweeps.verdict is not None
+    outcomes = {steps: _outcome(data, machine) for steps, machine in sweeps.machines.items()}
+    sliders = [name for name in sweeps.labels if name != "degree"]
+    frames = {}
+    for steps, machine in sweeps.machines.items():
+        on_curves = {name: _marker(sweeps, name, steps, outcomes[steps]) for name in sliders if with_curves}
+        if isinstance(machine, InputError):
+            empty = {"fit": style.figure([], style.axis(""), style.axis(""))} if features > 2 else {}
+            frames[steps] = Frame(
+                on_curves, empty, (Headline("No answer", words.UNDEFINED),), (str(machine),)
+            )
+            continue
+        pair, figures = machine.pairs[sweeps.pair], {}
+        if features <= 2:
+            drawn = boundary.plane_marks(data, plane, machine, sweeps.pair)
+            drawn += boundary.hull_marks(data, plane, pair, sweeps.overlap) if hulls else []
+        elif features == 3 and linear:
+            drawn, figures = [], {"fit": boundary.space(data, pair)}
+        else:
+            drawn, figures = boundary.histogram_marks(), {"fit": boundary.histogram(data, pair)}
+        frames[steps] = Frame(
+            {"fit": drawn} | on_curves,
+            figures,
+            _headlines(data, sweeps, pair, outcomes[steps]),
+            _sentences(data, sweeps, machine),
+        )
+    curves = [
+        _curve(data, sweeps, name, outcomes) if with_curves else Panel(name, _curve_title(sweeps, name))
+        for name in sliders
+    ]
+    return Scene((_fit_panel(data, plane, sweeps), *curves), (Layer(tuple(sweeps.labels), frames),))
+
+
+def hyperplane(data: Prepared, w: Floats | None, b: float) -> list[float]:
+    """w, if there is one, and then b, as they are to be written."""
+    weights = [] if w is None else words.denoised(w, np.abs(data.train.scaled).max(axis=0)).tolist()
+    return [*weights, float(words.denoised(b, 1))]
+
+
+def row_table(data: Prepared, pair: svm.Pair, proof: svm.Certificate) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "Row": data.train.rows[pair.rows],
+            "Class": data.train.y[pair.rows],
+            "α": pair.solution.alpha,
+            "Margin y f(x)": proof.margins,
+            "Slack ξ": proof.slack,
+            "Role": proof.roles,
+        }
+    )
+
+
+def uniqueness(proof: svm.Certificate) -> str:
+    said, (low, high) = "The alphas are unique.", proof.b_range
+    if not proof.alpha_unique:
+        said = (
+            "The alphas are not unique: others give the same w and objective, perhaps with fewer support "
+            "vectors."
+        )
+    if low != high:
+        said += (
+            f" b is not unique: any b from {words.exact(low)} to {words.exact(high)} is optimal, and the "
+            "midpoint is shown."
+        )
+    return said
+
+
+def overlap_sentence(data: Prepared, pair: svm.Pair, overlap: Overlap) -> str:
+    rows = pair.rows[overlap.rows]
+    first, second = (data.train.rows[rows[data.train.y[rows] == label]] for label in pair.solution.classes)
+    names = [
+        f"{'row' if len(group) == 1 else 'a mix of rows'} {words.series(group, 4)}"
+        for group in (first, second)
+    ]
+    classes = words.distinct(pair.solution.classes.tolist(), 16)
+    return (
+        f"Not separable: {names[0]} (class {classes[0]}) is the same point as {names[1]} (class "
+        f"{classes[1]})."
+    )
+
+
+def _fit_panel(data: Prepared, plane: Plane, sweeps: Sweeps) -> Panel:
+    which = " against ".join(words.distinct(data.classes.tolist(), 16)[index] for index in sweeps.pair)
+    suffix = f" of {which}" if len(data.classes) > 2 else ""
+    if len(data.features) <= 2:
+        keys = [
+            style.key("margin", dash="dash"),
+            style.key("support vector", symbol="circle-open-dot"),
+        ]
+        return points.panel(
+            data,
+            plane,
+            f"{'Threshold' if len(data.features) == 1 else 'Boundary'} and margins{suffix}",
+            keys,
+        )
+    if len(data.features) == 3 and sweeps.verdict is not None:
+        return Panel("fit", f"Plane and margins{suffix}, which you can turn{points.sample_note(data)}")
+    return Panel("fit", f"Decision values{suffix}, from all {len(data.features)} features")
+
+
+def _outcome(data: Prepared, machine: svm.Machine | InputError) -> dict[str, float]:
+    if isinstance(machine, InputError):
+        return dict.fromkeys([*data.parts, "support"], np.nan)
+    rates = {
+        name: metrics.error_rate(part.y, machine.predict(part.scaled)) for name, part in data.parts.items()
+    }
+    return rates | {"support": len(machine.support)}
+
+
+def _series(data: Prepared, outcomes: list[dict[str, float]]) -> dict[str, Floats]:
+    return {name: np.array([outcome[name] for outcome in outcomes]) for name in data.parts}
+
+
+def _marker(sweeps: Sweeps, slider: str, steps: Steps, outcome: dict[str, float]) -> list[Mark]:
+    if steps not in sweeps.along(slider):
+        return []
+    step = steps[list(sweeps.labels).index(slider)]
+    return errors.marker(
+        step, {name: np.array([rate]) for name, rate in outcome.items() if name != "support"}, 0
+    )
+
+
+def _curve_title(sweeps: Sweeps, slider: str) -> str:
+    held = [
+        f"{name} = {labels[step]}"
+        for (name, labels), step in zip(sweeps.labels.items(), sweeps.current, strict=True)
+        if name != slider
+    ]
+    return f"Against {slider}, at {words.series(held)}" if held else "Error and support vectors against C"
+
+
+def _curve(data: Prepared, sweeps: Sweeps, slider: str, outcomes: Mapping[Steps, dict[str, float]]) -> Panel:
+    labels, missing = sweeps.labels[slider], _outcome(data, InputError())
+    along = [outcomes.get(steps, missing) for steps in sweeps.along(slider)]
+    series, support = _series(data, along), np.array([outcome["support"] for outcome in along], float)
+    table = errors.numbers(data, slider, list(labels), series).assign(
+        **{"support vectors": pd.array(support, dtype="Int64")}
+    )
+    complete = all(steps in outcomes for steps in sweeps.along(slider))
+    title = _curve_title(sweeps, slider)
+    if not complete:
+        title += " (one step only: a whole curve would take too long)"
+    figure = _curve_figure(data, slider, labels, series, support)
+    if len(sweeps.labels) > 1:
+        figure = style.stacked(figure, legend=slider == "C")
+    return Panel(slider, title, figure, numbers=table)
+
+
+def _curve_figure(
+    data: Prepared, slider: str, labels: tuple[str, ...], series: dict[str, Floats], support: Floats
+) -> Figure:
+    steps = np.arange(len(labels))
+    ticks = [step for step, label in enumerate(labels) if label[0] != "3" and label[-1] != "3"]
+    xaxis = style.axis(
+        slider,
+        range=[-0.6, len(labels) - 0.4],
+        tickvals=ticks,
+        ticktext=[labels[step] for step in ticks],
+        showgrid=False,
+    )
+    bars = {
+        "type": "bar",
+        "x": steps,
+        "y": support,
+        "yaxis": "y2",
+        "name": "support vectors",
+        "marker": {"color": "rgba(128,128,128,0.2)"},
+    }
+    figure = errors.figure(
+        [*errors.lines(steps, series), bars], xaxis, errors.error_axis(data.task, *series.values())
+    )
+    figure["layout"]["yaxis2"] = style.axis(
+        "support vectors",
+        overlaying="y",
+        side="right",
+        showgrid=False,
+        rangemode="tozero",
+        tickmode="auto",
+        nticks=5,
+    )
+    figure["layout"]["xaxis"]["unifiedhovertitle"] = {"text": " "}
+    figure["layout"] |= {
+        "hovermode": "x unified",
+        "hoverlabel": {"bgcolor": "white", "font": {"color": "#222"}},
+        "margin": figure["layout"]["margin"] | {"r": 48},
+    }
+    return figure
+
+
+def _headlines(
+    data: Prepared, sweeps: Sweeps, pair: svm.Pair, outcome: dict[str, float]
+) -> tuple[Headline, ...]:
+    cards, has_pairs = [], len(data.classes) > 2
+    if sweeps.verdict is not None:
+        answer = "Undecided"
+        if isinstance(sweeps.verdict, svm.Machine | NotSeparableError):
+            answer = "Yes" if isinstance(sweeps.verdict, svm.Machine) else "No"
+        label = "Training rows separable" if data.test else "Separable"
+        margin = "hard margin" if pair.solution.c is None else "soft margin"
+        cards.append(Headline(f"{label}, every pair" if has_pairs else label, answer, margin))
+    label = "Support vectors of this pair" if has_pairs else "Support vectors"
+    cards.append(Headline(label, f"{len(pair.solution.support):,}", f"of {len(pair.rows):,} rows"))
+    if sweeps.verdict is None or not data.test:
+        cards.append(
+            Headline("Margin, 1 / ‖w‖", words.number(pair.solution.margin), boundary.margin_units(data))
+        )
+    return (*cards, *errors.headlines(data, _series(data, [outcome]), 0))
+
+
+def _sentences(data: Prepared, sweeps: Sweeps, machine: svm.Machine) -> tuple[str, ...]:
+    pair = machine.pairs[sweeps.pair]
+    solution, parts = pair.solution, []
+    if sweeps.overlap is not None:
+        parts.append(overlap_sentence(data, pair, sweeps.overlap))
+    elif isinstance(sweeps.verdict, NotSeparableError):
+        parts.append("This pair is separable, but another is not.")
+    elif isinstance(sweeps.verdict, InputError):
+        parts.append(f"The hard margin has no answer. {sweeps.verdict}")
+    if isinstance(sweeps.with_test_rows, NotSeparableError):
+        rows = sum(len(part) for part in data.parts.values())
+        parts.append(
+            f"The {len(data.train):,} training rows are separable, but all {rows:,} rows together are not."
+        )
+    if solution.w is not None and len(solution.w) <= 3:
+        scaled = ", on the scaled features" if data.scaling != "none" else ""
+        *w, b = hyperplane(data, solution.w, solution.b)
+        parts.append(f"w = {words.vector(w)} and b = {words.number(b)}{scaled}.")
+    if len(solution.support) <= 8:
+        parts.append(
+            f"The support vectors are rows {words.series(data.train.rows[pair.rows[solution.support]])}."
+        )
+    elif solution.c is not None:
+        bound = int(np.count_nonzero(solution.alpha == solution.c))
+        parts.append(f"{bound:,} of the {len(solution.support):,} support vectors are at the bound α = C.")
+    if len(data.features) <= 2 and len(parts) < 3:
+        parts.append("A larger ring is a larger α.")
+    if len(machine.pairs) > 1:
+        parts.append(
+            f"Errors are those of all {len(machine.pairs)} pairs voting, with {len(machine.support):,} "
+            "support vectors in all."
+        )
+    return tuple(parts)

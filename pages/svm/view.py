@@ -1,0 +1,226 @@
+"""The SVM at every step of C, gamma and the degree that can be solved ahead."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+
+from fitscope.core import svm
+from fitscope.core.errors import InputError, NotSeparableError, Overlap, SolveError, TimeLimitError
+from fitscope.core.inputs import Floats, Labels
+from fitscope.pages.charts import words
+from fitscope.pages.charts.scene import Scene
+from fitscope.pages.frame.view import Predictor, Tables, View
+from fitscope.pages.source.selection import Needs, Selection
+from fitscope.pages.state import jobs
+from fitscope.pages.state.parameters import as_options
+from fitscope.pages.svm import chart
+from fitscope.pages.svm.chart import Steps, Sweeps
+
+HARD = "∞"
+# Curves and live pictures are prepared ahead only if that is estimated to take no longer than this.
+SWEEP_SECONDS = 15
+PRINTING = """
+for name, part in data.parts.items():
+    print(name, "error:", metrics.error_rate(part.y, machine.predict(part.scaled)))
+
+pair = machine.pairs[{pair}]
+dual = pair.solution
+print("w:", None if dual.w is None else dual.w.tolist(), "b:", dual.b, "objective:", dual.objective)
+for i in dual.support:
+    print("row", data.train.rows[pair.rows[i]], "alpha:", dual.alpha[i])
+"""
+
+
+class SvmView(View):
+    page, title, default_data = "svm", "Support vector machine", "separable"
+    needs = Needs("classification")
+
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
+        settings, data = self.settings, self.data
+        self.kernel: str = settings.get("kernel")
+        self.shows_hulls = self.kernel == "linear" and len(data.features) == 2 and settings.get("hulls")
+        costs, usual_cost = _half_decades(-6, 6), "1"
+        if self.kernel == "linear" and isinstance(hard_margin(selection), svm.Machine):
+            costs, usual_cost = [*costs, HARD], HARD
+        settings.get("C", options=as_options(*costs), default=usual_cost)
+        if self.kernel != "linear":
+            usual = round(
+                2 * math.log10(selection.keep(("gamma",), lambda: svm.default_gamma(data.train.scaled)))
+            )
+            gammas = _half_decades(usual - 4, usual + (4 if self.kernel == "rbf" else 1))
+            settings.get("gamma", options=as_options(*gammas), default=gammas[4])
+        if self.kernel == "polynomial":
+            settings.get("degree")
+        self.sliders = [settings.slider(name) for name in ("C", "gamma", "degree") if name in settings.used]
+        self.current: Steps = tuple(slider.step for slider in self.sliders)
+        self.classes = self._read_pair()
+
+    @property
+    def is_swept(self) -> bool:
+        """Whether every step of each slider is solved ahead."""
+        steps = sum(len(slider.labels) for slider in self.sliders)
+        seconds = _seconds(self.selection, len(self.data.train), self.setting(self.current)[1])
+        return not self.is_draft and steps * seconds <= SWEEP_SECONDS
+
+    def setting(self, steps: Steps) -> tuple[float | None, svm.Kernel | None]:
+        """C and the kernel at some steps of the sliders."""
+        value = {slider.key: slider.labels[step] for slider, step in zip(self.sliders, steps, strict=True)}
+        c = None if value["C"] == HARD else float(value["C"])
+        if self.kernel == "linear":
+            return c, None
+        return c, svm.Kernel(self.kernel, gamma=float(value["gamma"]), degree=int(value.get("degree", 3)))
+
+    def machine(self) -> svm.Machine:
+        """The machine at the sliders' own steps: the very one that the picture shows."""
+        machine = self._along(0)[self.current]
+        if isinstance(machine, InputError):
+            raise machine.with_traceback(None)
+        return machine
+
+    def pair(self) -> svm.Pair:
+        return self.machine().pairs[self.classes]
+
+    def pair_rows(self) -> tuple[Floats, Labels]:
+        train, rows = self.data.train, self.pair().rows
+        return train.scaled[rows], train.y[rows]
+
+    def programs(self) -> tuple[svm.Solution | None, svm.DualSolution]:
+        """The chosen pair's primal, which a kernel lacks, and its dual, each solved as a program of its own.
+
+        The picture's solver skips cvxpy to keep up with a drag. Both pick the same one of equal optima.
+        """
+        c, kernel = self.setting(self.current)
+
+        def solve() -> tuple[svm.Solution | None, svm.DualSolution]:
+            x, y = self.pair_rows()
+            return None if kernel else svm.solve_primal(x, y, c), svm.solve_dual(x, y, c, kernel)
+
+        return self.selection.keep(("programs", self.classes, c, kernel), solve)
+
+    def certificate(self) -> svm.Certificate:
+        key = ("certificate", self.classes, self.setting(self.current))
+        return self.selection.keep(key, lambda: svm.certify(*self.pair_rows(), self.pair().solution))
+
+    def score(self, x: Floats) -> Floats:
+        return self.pair().solution.decision_function(self.data.transform.scaled(x))
+
+    def overlap(self) -> Overlap | None:
+        """Why the chosen pair of classes is not separable. Its rows count within the pair's."""
+        data, verdict = self.data, hard_margin(self.selection)
+        if isinstance(verdict, NotSeparableError) and len(data.classes) > 2:
+            rows = np.isin(data.train.y, data.classes[list(self.classes)])
+            key = ("hard margin", self.classes)
+            verdict = self.selection.keep(
+                key, lambda: _or_why_not(lambda: svm.fit(data.train.scaled[rows], data.train.y[rows]))
+            )
+        return verdict.overlap if isinstance(verdict, NotSeparableError) else None
+
+    def followed_live(self) -> list[str]:
+        # With a kernel, each slider is swept at the others' current steps.
+        return ["C"] if self.kernel == "linear" and self.is_swept else []
+
+    def scene(self) -> Scene:
+        machines: dict[Steps, svm.Machine | InputError] = {}
+        for axis in reversed(range(len(self.sliders) if self.is_swept else 1)):
+            machines |= self._along(axis)
+        labels = {slider.key: slider.labels for slider in self.sliders}
+        sweeps = Sweeps(labels, self.current, machines, self.classes)
+        if self.kernel == "linear":
+            verdict = hard_margin(self.selection)
+            sweeps = replace(
+                sweeps, verdict=verdict, overlap=self.overlap(), with_test_rows=self._with_test_rows(verdict)
+            )
+        return chart.scene(
+            self.data, self.plane, sweeps, hulls=self.shows_hulls, with_curves=not self.is_draft
+        )
+
+    def script(self) -> str:
+        printing = PRINTING.format(pair=self.classes)
+        if self.setting(self.current)[0] is None:
+            return self.calls.script([fit(self.selection)], printing)
+        steps = [steps for steps in self._steps_along(0) if self.setting(steps)[0]]
+        choice = f"machine = machines[{steps.index(self.current)}]  # the page's own C"
+        return self.calls.script([self._sweep([self.setting(each) for each in steps])], choice + printing)
+
+    def tables(self) -> Tables:
+        return {"Alphas and roles": lambda: chart.row_table(self.data, self.pair(), self.certificate())}
+
+    def predictors(self) -> dict[str, Predictor]:
+        return {"svm": Predictor("SVM", lambda x: self.machine().predict(self.data.transform.scaled(x)))}
+
+    def _read_pair(self) -> tuple[int, int]:
+        if len(self.data.classes) == 2:
+            return 0, 1
+        names = words.distinct(self.data.classes[: svm.MAX_CLASSES].tolist(), 14)
+        pairs = {f"{i + 1}-{j + 1}": (i, j) for i, j in combinations(range(len(names)), 2)}
+        titles = {text: f"{names[i]} against {names[j]}" for text, (i, j) in pairs.items()}
+        return pairs[self.settings.get("pair", options=titles)]
+
+    def _steps_along(self, axis: int) -> list[Steps]:
+        here = self.current
+        moves = range(len(self.sliders[axis].labels)) if self.is_swept else [here[axis]]
+        return [(*here[:axis], step, *here[axis + 1 :]) for step in moves]
+
+    def _along(self, axis: int) -> dict[Steps, svm.Machine | InputError]:
+        """The machines along one slider, with the others held still."""
+        settings = {steps: self.setting(steps) for steps in self._steps_along(axis)}
+        machines: dict[Steps, svm.Machine | InputError] = {}
+        for steps in [steps for steps, (c, _) in settings.items() if c is None]:
+            if isinstance(hard := hard_margin(self.selection), svm.Machine):
+                machines[steps] = hard
+                del settings[steps]
+            else:
+                # A point dragged across the gap ends the hard margin. The page will then open at C = 1.
+                settings[steps] = 1.0, None
+        solved = self._sweep(list(settings.values())) if settings else []
+        return dict(zip(settings, solved, strict=True)) | machines
+
+    def _sweep(
+        self, settings: list[tuple[float | None, svm.Kernel | None]]
+    ) -> list[svm.Machine | SolveError]:
+        selection, train = self.selection, self.data.train
+        jobs.refuse_if_slow(
+            self.data, lambda rows, _: len(settings) * _seconds(selection, rows, settings[0][1])
+        )
+        return self.calls.run("machines", svm.sweep, train.scaled, train.y, settings)
+
+    def _with_test_rows(self, verdict: svm.Machine | InputError) -> svm.Machine | InputError | None:
+        """The hard margin of training and test rows together, if the training rows alone have one."""
+        train, test = self.data.train, self.data.test
+        if not (test and isinstance(verdict, svm.Machine)):
+            return None
+        x, y = np.vstack([train.scaled, test.scaled]), np.concatenate([train.y, test.y])
+        return self.selection.keep(("hard margin of all rows",), lambda: _or_why_not(lambda: svm.fit(x, y)))
+
+
+def fit(selection: Selection) -> svm.Machine:
+    jobs.refuse_if_slow(selection.data, lambda rows, _: 2 * _seconds(selection, rows, None))
+    return selection.calls.run("machine", svm.fit, selection.data.train.scaled, selection.data.train.y)
+
+
+def hard_margin(selection: Selection) -> svm.Machine | InputError:
+    """The linear hard margin, or why there is none."""
+    return selection.keep(("hard margin",), lambda: _or_why_not(lambda: fit(selection)))
+
+
+def _or_why_not(solve: Callable[[], svm.Machine]) -> svm.Machine | InputError:
+    try:
+        return solve()
+    except TimeLimitError:
+        raise  # it says nothing about the data, so it must not be kept as the answer
+    except (NotSeparableError, SolveError) as error:
+        return error.with_traceback(None)
+
+
+def _seconds(selection: Selection, rows: int, kernel: svm.Kernel | None) -> float:
+    classes, features = len(selection.data.classes), len(selection.data.features)
+    return math.comb(classes, 2) * svm.estimated_seconds(2 * rows // classes, features, kernel)
+
+
+def _half_decades(low: int, high: int) -> list[str]:
+    """0.1, 0.3, 1, 3, 10 for -2 to 2."""
+    return [f"{float(f'{3 if half % 2 else 1}e{half // 2}'):g}" for half in range(low, high + 1)]

@@ -1,1 +1,0 @@
-"""What the pages share: the data picker, controls, links, caching, exports and the live chart."""
