@@ -57,6 +57,8 @@ def _may_await(table: File, labels: File) -> bool:
         return False
     if abs(len(table) - len(labels)) == 1 or (table.training_hint and labels.training_hint):
         return True
+    if table.named_as_features and labels.named_as_labels:
+        return True
     if not labels.headerless and labels.label_column in table.frame:
         return True
     return table.headerless == labels.headerless and not table.suggestion.target_is_sure

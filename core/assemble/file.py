@@ -37,8 +37,9 @@ class File:
 
     @property
     def holds_labels(self) -> bool:
-        """Whether the file can be no table by itself, or is named as labels and could be them."""
-        named = self.named_as_labels or self.named_as_submission
+        """Whether the file can be no table by itself, or could be labels and is named as them or has an id."""
+        has_id = words(self.frame.columns[0])[-1:] == ["id"]
+        named = self.named_as_labels or self.named_as_submission or has_id
         return self.frame.shape[1] == 1 or (named and self.label_column is not None)
 
     @property
@@ -49,6 +50,10 @@ class File:
         if re.search(r"\b[xy]?(test|tst\b|holdout)", self._words):
             return -2
         return -1 if re.search(r"\b[xy]?(val|valid|validation|dev|eval)\b", self._words) else 0
+
+    @property
+    def named_as_features(self) -> bool:
+        return bool(re.search(r"\bx\b|feature", self._words))
 
     @property
     def named_as_labels(self) -> bool:

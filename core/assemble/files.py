@@ -42,8 +42,12 @@ def join(
         return None
     if not old or not set(added) <= set(_connected(old, added)):
         return None
-    replaced = {file.name for file in replaced_by(added, old)}
-    return {name: content for name, content in present.items() if name not in replaced} | dict(new)
+    replaced = replaced_by(added, old)
+    kept = [file for file in old if file not in replaced]
+    pairing = best_pairing(kept + added)
+    if pairing and not all(file.holds_labels or file in pairing.files for file in kept + added):
+        return None
+    return {file.name: present[file.name] for file in kept} | dict(new)
 
 
 def group(files: Mapping[str, bytes]) -> list[dict[str, bytes]]:

@@ -1,5 +1,7 @@
 """Whether two tables hold rows of the same data set, and which column of one is which of the other."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -7,6 +9,9 @@ from ..prepare.names import renamed_like
 from ..prepare.spelling import distinct_texts, match
 from ..prepare.target import candidates
 from .file import File
+
+# Fewer values than this, in columns without names, could be those of any table.
+LEAST_CELLS = 24
 
 
 def aligned(training: File, other: File) -> pd.DataFrame | None:
@@ -62,20 +67,48 @@ def column_likeness(known: pd.Series, values: pd.Series) -> float:
 
 
 def are_alike(training: File, other: File) -> bool:
-    """Whether `other` has the training table's columns, with values that could be the training table's."""
-    frame = aligned(training, other)
+    """Whether `other` has the training table's columns, with values that could be the training table's.
+
+    The less that the names of the files and of the columns say, the more the values must show.
+    """
+    frame, table = aligned(training, other), training.suggestion
     if frame is None:
         return False
-    rows = frame.loc[other.sample.index]
-    usable = [c.name for c in candidates(training.suggestion.columns) if c.name in frame]
-    scores = {name: column_likeness(training.sample[name], rows[name]) for name in usable}
-    if not scores:
+    rows, lacking = frame.loc[other.sample.index], table.lacking(frame)
+    shared = [column.name for column in candidates(table.columns) if column.name not in lacking]
+    if not shared:
         return False
-    likeness = sum(scores.values()) / len(scores)
+    scores = {name: column_likeness(training.sample[name], rows[name]) for name in shared}
+    likeness, by_place = np.mean(list(scores.values())), training.headerless or other.headerless
+    lacks_target = table.lacking_target(frame) is not None
+    lacked_features = len(lacking) - lacks_target
     if training.training_hint * other.training_hint < 0:  # a test file may well lie outside the range
-        return not (training.headerless or other.headerless) or likeness >= 0.4
-    target = training.suggestion.target
-    if training.suggestion.target_is_sure and scores.get(target) == 0 and len(scores) <= 4:
+        return bool(lacked_features <= len(shared) and (likeness >= 0.4 or not by_place))
+    own_names = dict(zip(other.frame.columns, frame.columns, strict=True))
+    added = [c for c in candidates(other.suggestion.columns) if own_names[c.name] not in table.columns]
+    if 4 * (lacked_features + len(added)) > len(shared):
         return False
-    least = 0.85 if training.headerless or other.headerless else 0.5
-    return likeness >= least
+    if table.target_is_sure and scores.get(table.target, 1) < 0.6 and len(shared) <= 4:
+        return False
+    if by_place or (all(map(_is_symbol, shared)) and not lacks_target):
+        is_too_small = by_place and min(len(training), len(other)) * len(shared) < LEAST_CELLS
+        differing = sum(_spread_differently(training.sample[name], rows[name]) for name in shared)
+        return bool(likeness >= 0.85 and 3 * differing < len(shared) and not is_too_small)
+    return bool(likeness >= 0.5)
+
+
+def _is_symbol(name: str) -> bool:
+    """Whether a name is one that unrelated tables share, such as x1, y or class."""
+    return bool(re.fullmatch(r"[a-z]|class|label|target|feature", name.lower().rstrip("_ 0123456789")))
+
+
+def _spread_differently(first: pd.Series, second: pd.Series) -> bool:
+    """Whether two columns of numbers differ widely, and beyond chance, by the Kolmogorov-Smirnov test."""
+    if not (pd.api.types.is_numeric_dtype(first) and pd.api.types.is_numeric_dtype(second)):
+        return False
+    a, b = (np.sort(column.dropna().to_numpy(float)) for column in (first, second))
+    if not (len(a) and len(b)):
+        return False
+    both = np.concatenate([a, b])
+    gap = np.abs(a.searchsorted(both, "right") / len(a) - b.searchsorted(both, "right") / len(b)).max()
+    return bool(gap > max(0.25, 1.8 * np.sqrt(1 / len(a) + 1 / len(b))))  # 1.8: by chance once in 300

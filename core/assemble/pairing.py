@@ -7,6 +7,7 @@ from functools import cache
 
 import pandas as pd
 
+from ..prepare.names import renamed_like
 from .file import File
 from .likeness import aligned, are_alike
 
@@ -81,14 +82,12 @@ def shared_identifier(features: File, labels: File) -> str | None:
     """The features' column that holds the same identifiers as the label file's first, in any order."""
     if labels.frame.shape[1] == 1 or (labels.frame.columns[1] in features.frame and not labels.headerless):
         return None
-    identifiers, first = labels.frame.iloc[:, 0], features.frame.columns[0]
-    name = identifiers.name if identifiers.name in features.frame else first
-    same = (
-        identifiers.is_unique
-        and features.frame[name].is_unique
-        and features.frame[name].isin(identifiers).all()
-    )
-    return str(name) if same else None
+    names = list(features.frame.columns)
+    identifiers = renamed_like(labels.frame, names).iloc[:, 0]
+    name = names[0] if labels.headerless else str(identifiers.name)
+    if name not in names or not (identifiers.is_unique and features.frame[name].is_unique):
+        return None
+    return name if features.frame[name].isin(identifiers).all() else None
 
 
 def _labels_for(features: File, files: Sequence[File]) -> list[File | None]:

@@ -1,6 +1,6 @@
 """Files find their parts by what they hold, together or one at a time."""
 
-from itertools import permutations
+from itertools import combinations, permutations
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +9,11 @@ import pytest
 
 from core import datasets
 from core.assemble import IncompleteError, assemble, group, join, read_files
+from core.assemble.belonging import belongs
+from core.assemble.file import File
 from core.errors import InputError, ReadError
 from core.prepare import prepare
+from core.tables import read_table
 
 CASES = Path(__file__).parent.parent / "cases"
 TITANIC = datasets.load("titanic").sample(300, random_state=0)
@@ -213,3 +216,40 @@ def test_one_feature_and_its_targets_may_come_one_at_a_time():
             present = join(present, {name: files[name]})
         assert present == files
     assert read_files(files).test.to_numpy().tolist() == auto[1::4][["weight", "mpg"]].to_numpy().tolist()
+
+
+def test_no_two_of_the_small_cases_make_one_data_set():
+    paths = [p for p in sorted(CASES.iterdir()) if p.suffix in (".csv", ".data") and "_test" not in p.name]
+    files = [File(path.name, read_table(path).frame) for path in paths]
+    assert [(a.name, b.name) for a, b in combinations(files, 2) if belongs(b, [a])] == []
+
+
+@pytest.mark.parametrize(
+    "names", [("islr2_7.csv", "islr9_3.csv"), ("curvefitting.txt", "esl_mixture.csv", "lfd_final_11.csv")]
+)
+def test_the_exercises_of_a_book_stay_apart(reference, names):
+    files = {name: (reference / "books" / name).read_bytes() for name in names}
+    assert group(files) == [{name: files[name]} for name in names]
+
+
+def test_tables_of_x_and_y_pair_only_if_their_values_are_spread_alike():
+    random = np.random.default_rng(0)
+    x = random.uniform(-1, 1, (3, 80))
+    line, more, parabola = (csv(pd.DataFrame({"x": x[i], "y": x[i] ** p})) for i, p in enumerate([1, 1, 2]))
+    assert set(join({"a": line}, {"b": more})) == {"a", "b"}
+    assert join({"a": line}, {"b": parabola}) is None
+
+
+def test_a_file_that_is_like_the_test_file_alone_starts_a_data_set():
+    present = {"train": csv(TRAIN), "test": csv(TEST[["pclass", "sex", "age", "survived"]])}
+    assert join(present, {"other": csv(TRAIN[["pclass", "sex", "age", "survived"]], False)}) is None
+
+
+def test_true_labels_by_id_complete_the_rows_to_predict():
+    table = TITANIC.reset_index(drop=True).reset_index(names="PassengerId")
+    features = table[200:].drop(columns="survived").rename(columns=str.lower)
+    present = {"train.csv": csv(table[:200]), "test.csv": csv(features)}
+    found = read_files(join(present, {"solution.csv": csv(table[200:][["PassengerId", "survived"]][::-1])}))
+    assert found.test[["fare", "survived"]].equals(
+        TEST[["fare", "survived"]].reset_index(drop=True).astype(float)
+    )
