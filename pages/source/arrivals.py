@@ -1,5 +1,8 @@
 """Where dropped files go: to the data set that they complete, to a new one, or to wait with their error."""
 
+from contextlib import suppress
+from itertools import islice, product
+
 from fitscope.core import assemble
 from fitscope.core.errors import InputError
 from fitscope.core.tables import read_table
@@ -9,6 +12,9 @@ from fitscope.pages.source.workspace import Dropped, FullError, Workspace
 from fitscope.pages.state.calls import Calls
 from fitscope.pages.state.kinds import Query
 from fitscope.pages.state.settings import Settings
+
+# Each combination of the files that have a link's names must be read to learn its checksum.
+MOST_COMBINATIONS = 16
 
 
 def drop(workspace: Workspace, files: Files, beside: str | None) -> None:
@@ -38,26 +44,27 @@ def admit(workspace: Workspace, place: str) -> None:
 
 def separate(workspace: Workspace, upload: Upload, place: str) -> None:
     """Make each of an upload's files a data set of its own."""
-    workspace.remove(upload.id)
     workspace.waiting = [Dropped({name: content}, None) for name, content in reversed(upload.files.items())]
+    workspace.waiting[-1].settings = workspace.settings[upload.id]  # they were chosen for the training file
+    workspace.remove(upload.id)
     admit(workspace, place)
 
 
 def find(workspace: Workspace, absent: Absent, settings: Query) -> Upload | None:
-    """The upload that a link names, also if its files have since been joined by others."""
+    """The upload that a link names, also if its files have since been joined by others, or separated."""
     options = loading.reading_options(Settings("data", settings))
     uploads = [dataset for dataset in reversed(workspace.own.values()) if isinstance(dataset, Upload)]
-    for upload in sorted(uploads, key=lambda upload: len(upload.files)):
-        if not set(absent.names) <= set(upload.files):
-            continue
-        try:
-            if absent.names and len(absent.names) < len(upload.files):
-                upload = _read(workspace, {name: upload.files[name] for name in absent.names}, settings)
+    for upload in uploads:
+        is_named = not absent.names or set(absent.names) == set(upload.files)
+        if is_named and absent.check in (None, upload.checksum(options)):
+            return upload
+    versions = [dict.fromkeys(u.files[name] for u in uploads if name in u.files) for name in absent.names]
+    for contents in islice(product(*versions), MOST_COMBINATIONS):
+        with suppress(InputError):
+            upload = _read(workspace, dict(zip(absent.names, contents, strict=True)), settings)
             if absent.check in (None, upload.checksum(options)):
                 workspace.add(upload)
                 return upload
-        except InputError:
-            continue
     return None
 
 
@@ -69,8 +76,13 @@ def _admit(workspace: Workspace, dropped: Dropped) -> str:
         settings = workspace.settings[beside.id] | dropped.settings
         if files := _joined(beside.files, dropped.files, settings):
             upload = _read(workspace, files, settings)
+            rows_to_predict = workspace.rows_to_predict.get(beside.id)
             workspace.add(upload, in_place_of=beside if _supersedes(upload, beside) else None)
             workspace.settings[upload.id] = settings
+            if rows_to_predict and "rows to predict" not in map(upload.roles.get, dropped.files):
+                workspace.rows_to_predict[upload.id] = rows_to_predict
+            else:
+                workspace.rows_to_predict.pop(upload.id, None)
             for other in workspace.waiting:
                 other.beside = upload.id
             return upload.id

@@ -244,3 +244,18 @@ def test_a_feature_comes_back_when_it_stops_being_the_target():
     visitor = Visitor("knn?data=titanic").set("features", ["pclass", "age"]).set("target", "pclass")
     assert visitor.app.multiselect(key="features").value == ["age"]
     assert visitor.set("target", "survived").app.multiselect(key="features").value == ["pclass", "age"]
+
+
+def test_a_corrected_training_file_keeps_the_rows_to_predict_until_others_come():
+    visitor = Visitor("knn?tab=predict").upload({"mine.csv": csv(table())})
+    visitor.upload({"new.csv": csv(table(5, 1)[["a", "b"]])}, zone="unlabelled")
+    assert "Predictions for “new.csv”" in visitor.upload({"mine.csv": csv(table()[1:])}).text
+    assert "Predictions for “test.csv”" in visitor.upload({"test.csv": csv(table(9, 2)[["a", "b"]])}).text
+
+
+def test_separated_files_keep_their_settings_and_their_link():
+    visitor = Visitor("knn").upload({"mine.csv": csv(table()), "more.csv": csv(table(30, 1))})
+    link, together = visitor.set("scaling", "minmax").link, visitor.chart.headlines()
+    assert visitor.press("Use each file").chosen == "mine.csv"
+    assert "scaling=minmax" in visitor.link
+    assert visitor.go("data").go(link).chart.headlines() == together
