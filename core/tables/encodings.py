@@ -37,11 +37,11 @@ def decode(content: bytes) -> str:
 
 def detect(content: bytes) -> str:
     """The likeliest of the ENCODINGS."""
-    # chardet expects prose, and digits drown a table's few accents. So it gets the words that are not ASCII.
+    # chardet expects prose, which digits and repeated labels drown. So it gets each word beyond ASCII once.
     first = int((np.frombuffer(content or b" ", np.int8) < 0).argmax())
     sample = SAMPLE.match(content, max(first // 2 * 2 - 64, 0))[0]  # type: ignore[index]
-    words = ASCII_CELLS.sub(b" ", sample) + WESTERN_PRIOR
-    found = chardet.detect(words, include_encodings=DETECTED, compat_names=False)
+    words = dict.fromkeys(ASCII_CELLS.split(sample))
+    found = chardet.detect(b" ".join(words) + WESTERN_PRIOR, include_encodings=DETECTED, compat_names=False)
     return DETECTED[found["encoding"] or "utf-8"]
 
 

@@ -292,6 +292,11 @@ def test_a_few_names_show_the_encoding_of_a_table_of_numbers(encoding, names):
     assert (",".join(table.frame), table.encoding_is_guess) == (names, True)
 
 
+def test_repeated_labels_do_not_mislead_the_guess_of_the_encoding():
+    text = "Рост,Вес,Пол\n" + "1.5,2.5,муж\n1.5,2.5,жен\n" * 60
+    assert tables.decode(text.encode("cp1251")) == text
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_one_accent_far_down_is_found(encoding):
     assert tables.decode(("1,tea\n" * 100_000 + "2,café").encode(encoding)).endswith("2,café")
