@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..inputs import Floats, as_labels, as_matrix
 from .parsing import parse_numbers
 from .verdict import Reading, Slip, Verdict, judge
-from .weight_names import orders
+from .weight_names import ALPHAS, orders
 
 # Solvers stop short of the optimum; this is about what cvxpy's do by default.
 SOLVER_ALLOWANCE = 1e-4
@@ -64,6 +64,8 @@ def check_b(text: str, x: ArrayLike, y: ArrayLike, c: float | None = None) -> Ve
 
 def _check(text: str, x: ArrayLike, y: ArrayLike, c: float | None, what: str, part: slice) -> Verdict:
     numbers = parse_numbers(text)
+    if any(name.words & ALPHAS for name in numbers.names):
+        raise InputError(f"This answer names alphas, but the check is of {what}. Choose the check of alphas.")
     names = [*(f"w{feature + 1}" for feature in range(as_matrix(x).shape[1])), "b"][part]
     if len(numbers.values) != len(names):
         raise InputError(

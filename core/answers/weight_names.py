@@ -106,8 +106,6 @@ def _terms(numbers: Numbers, features: Sequence[str]) -> list[Term]:
         return [Term("numbered", f"power {power}", power) for power in numbers.index.tolist()]
     if numbers.key:
         raise unknown_names([numbers.key], ADVICE)
-    if alphas := [name.text for group in numbers.groups for name in group.names if name.words & ALPHAS]:
-        raise unknown_names(alphas, f"{ADVICE} For an SVM's multipliers, choose the check of alphas.")
     whole = len(numbers.groups) == 1
     return [term for group in numbers.groups for term in _group_terms(group, whole, features)]
 

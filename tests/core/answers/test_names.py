@@ -173,6 +173,7 @@ def test_a_curve(header, form):
         (lambda: answers.check_hyperplane(f"w1 = {W1}, w5 = {W2}, b = {B}", *A4), "“w5”"),
         (lambda: answers.check_hyperplane(f"{W1} (w2), {W2} (w1), {B} (b)", *A4), "before its number"),
         (lambda: answers.check_hyperplane(f"alpha = [{W1}, {W2}, {B}]", *A4), "check of alphas"),
+        (lambda: answers.check_hyperplane("alpha_2 = 2/17, alpha_4 = 2/17", *A4), "check of alphas"),
         (lambda: answers.check_w(f"w1 = {W1}, b = {W2}", *A4), "“b”"),
         (lambda: answers.check_b(f"w = {B}", *A4), "“w”"),
         (lambda: answers.check_coefficients("c0 = 2, c2 = 3", *LINE), "“c2”"),
