@@ -18,9 +18,9 @@ MOST_COMBINATIONS = 16
 
 
 def drop(workspace: Workspace, files: Files, beside: str | None) -> None:
-    """Queue files for `admit`. Earlier files that failed are forgotten, unless these complete them."""
+    """Queue files for `admit`. Earlier failures are forgotten, unless these complete or correct them."""
     for earlier in workspace.waiting:
-        if isinstance(earlier.error, assemble.IncompleteError):
+        if len(earlier.files) > 1 or isinstance(earlier.error, assemble.IncompleteError):
             files = _joined(earlier.files, files, earlier.settings) or files
     is_one_set = len(files) == 1 or isinstance(workspace.own.get(beside or ""), Absent)
     workspace.waiting = [
@@ -86,10 +86,24 @@ def _admit(workspace: Workspace, dropped: Dropped) -> str:
             for other in workspace.waiting:
                 other.beside = upload.id
             return upload.id
-    upload = _read(workspace, dropped.files, dropped.settings)
+    labelled = _with_unused_labels(workspace, beside, dropped) if isinstance(beside, Upload) else None
+    upload = labelled or _read(workspace, dropped.files, dropped.settings)
     workspace.add(upload)
     workspace.settings[upload.id] |= dropped.settings
     return upload.id
+
+
+def _with_unused_labels(workspace: Workspace, beside: Upload, dropped: Dropped) -> Upload | None:
+    """The dropped files with the labels that have waited for them in another data set, if there are such."""
+    unused = _unused(beside)
+    if not (unused and (files := _joined(unused, dropped.files, dropped.settings))):
+        return None
+    upload = _read(workspace, files, dropped.settings)
+    return upload if len(_unused(upload)) < len(unused) else None
+
+
+def _unused(upload: Upload) -> Files:
+    return {name: upload.files[name] for name, role in upload.roles.items() if "waiting" in role}
 
 
 def _supply(workspace: Workspace, absent: Absent, dropped: Dropped) -> str | None:

@@ -48,7 +48,8 @@ def restore(workspace: Workspace) -> bool:
 
 def save(workspace: Workspace) -> None:
     exchange = _exchange()
-    index, pieces = saved.pack(workspace) if workspace.own or workspace.rows_to_predict else ("", {})
+    has_files = workspace.own or workspace.rows_to_predict or workspace.waiting
+    index, pieces = saved.pack(workspace) if has_files else ("", {})
     new = {
         name: base64.b64encode(make()).decode() for name, make in pieces.items() if name not in exchange.sent
     }

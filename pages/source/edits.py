@@ -7,6 +7,7 @@ import numpy as np
 
 from fitscope.core.drawing import Drawing, blank, copy_of
 from fitscope.core.plane import Window
+from fitscope.core.tables import to_csv
 from fitscope.pages.source.datasets import Drawn, Upload
 from fitscope.pages.source.selection import Selection
 from fitscope.pages.source.visit import Visit
@@ -75,7 +76,11 @@ class Editor:
         if "row" in self.visit.settings.used:
             settings["row"] = written(self._asked_row())
         if isinstance(dataset, Upload) and source.assembly and (file := source.assembly.unlabelled):
-            workspace.rows_to_predict.setdefault(drawn.id, Dropped({file: dataset.files[file]}, drawn.id))
+            content = dataset.files[file]
+            # Without a header, only the original's columns could say which cells are the copy's features.
+            if source.test is not None and not source.assembly.tables[file].dialect.header:
+                content = to_csv(source.test[list(self.original.data.columns)])
+            workspace.rows_to_predict.setdefault(drawn.id, Dropped({file: content}, drawn.id))
         return drawn
 
     def _asked_row(self) -> int:

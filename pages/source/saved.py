@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from fitscope.core import drawing
+from fitscope.core.assemble import IncompleteError
 from fitscope.core.datasets import DATASETS
 from fitscope.core.errors import InputError
 from fitscope.core.tables import MAX_BYTES
@@ -56,13 +57,16 @@ def pack(workspace: Workspace) -> tuple[str, Pieces]:
             }
         elif isinstance(dataset, Absent):
             entries[dataset_id] = {"kind": dataset.kind, "names": dataset.names, "check": dataset.check}
-    to_predict = {
-        dataset_id: {"names": list(rows.files), "pieces": add_files(rows.upload), "settings": rows.settings}
-        for dataset_id, rows in workspace.rows_to_predict.items()
-    }
+
+    def dropped(files: Dropped) -> dict[str, Any]:
+        return {"names": list(files.files), "pieces": add_files(files.upload), "settings": files.settings}
+
     index = {
         "own": {dataset_id: entries[dataset_id] for dataset_id in workspace.own},
-        "to_predict": to_predict,
+        "to_predict": {dataset_id: dropped(rows) for dataset_id, rows in workspace.rows_to_predict.items()},
+        "waiting": [
+            dropped(files) for files in workspace.waiting if isinstance(files.error, IncompleteError)
+        ],
         "settings": {name: settings for name, settings in workspace.settings.items() if settings},
         "chosen": workspace.chosen,
     }
@@ -85,9 +89,9 @@ def unpack(workspace: Workspace, index_text: str, pieces: Mapping[str, bytes]) -
             if saved_id in ids:
                 workspace.settings[ids[saved_id]] = _query(settings)
         for saved_id, entry in index["to_predict"].items():
-            if contents := _contents(entry, pieces):
-                files = dict(zip(entry["names"], contents, strict=True))
-                workspace.rows_to_predict[ids[saved_id]] = Dropped(files, None, _query(entry["settings"]))
+            if rows := _dropped(entry, pieces):
+                workspace.rows_to_predict[ids[saved_id]] = rows
+        workspace.waiting += [files for entry in index["waiting"] if (files := _dropped(entry, pieces))]
         workspace.chosen += [(ids[saved_id], str(place)) for saved_id, place in index["chosen"]]
     except (ValueError, TypeError, KeyError, AttributeError):
         raise InputError(
@@ -103,6 +107,12 @@ def _dataset(entry: dict[str, Any], pieces: Mapping[str, bytes]) -> OwnDataSet:
         return Upload(dict(zip(names, contents, strict=True)), dict(entry["roles"]))
     versions = [drawing.from_bytes(content) for content in contents]
     return Drawn(names[0], versions, bool(entry["is_private"]), str(entry["check"]))
+
+
+def _dropped(entry: dict[str, Any], pieces: Mapping[str, bytes]) -> Dropped | None:
+    if not (contents := _contents(entry, pieces)):
+        return None
+    return Dropped(dict(zip(entry["names"], contents, strict=True)), None, _query(entry["settings"]))
 
 
 def _stands_for(stand_in: OwnDataSet, dataset: OwnDataSet, check: str | None) -> bool:

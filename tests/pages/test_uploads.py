@@ -2,6 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from fitscope.pages.source import saved
+from fitscope.pages.source.edits import Editor
+from fitscope.pages.source.loading import load
+from fitscope.pages.source.selection import Needs, select
 from tests.pages.visitor import Visitor
 
 SIX = "a,b,kind\n0,0,u\n1,0,u\n0,1,u\n5,5,v\n6,5,v\n5,6,v\n"
@@ -259,3 +263,38 @@ def test_separated_files_keep_their_settings_and_their_link():
     assert visitor.press("Use each file").chosen == "mine.csv"
     assert "scaling=minmax" in visitor.link
     assert visitor.go("data").go(link).chart.headlines() == together
+
+
+def test_labels_of_the_wrong_length_can_be_corrected_alone():
+    visitor = Visitor("knn").upload({"X.csv": "1,2\n3,4\n5,6\n7,8\n9,9\n", "Y.csv": "0\n1\n0\n1\n"})
+    assert "Correct a file" in visitor.errors
+    assert visitor.upload({"Y.csv": "0\n1\n0\n1\n1\n"}).chosen == "X.csv + Y.csv"
+
+
+def test_labels_that_came_beside_an_unrelated_table_find_their_features():
+    unrelated = pd.DataFrame(np.random.default_rng(0).uniform(size=(30, 5)))
+    visitor = Visitor("knn").upload({"other.csv": csv(unrelated, header=False)})
+    assert "not used yet" in visitor.upload({"q.csv": csv(table()["kind"], header=False)}).text
+    assert visitor.upload({"p.csv": csv(table()[["a", "b"]], header=False)}).chosen == "p.csv + q.csv"
+
+
+def test_labels_that_wait_for_their_features_are_in_the_browsers_copy():
+    before = Visitor("knn").upload({"Y.csv": csv(table()["kind"])}).visit.workspace
+    index, pieces = saved.pack(before)
+    visitor = Visitor("knn")
+    saved.unpack(visitor.visit.workspace, index, {name: make() for name, make in pieces.items()})
+    assert visitor.run().upload({"X.csv": csv(table()[["a", "b"]])}).chosen == "X.csv + Y.csv"
+
+
+def test_an_edited_copy_predicts_rows_without_a_header_from_the_right_columns():
+    train, new = (table(rows, rows).assign(c=lambda f: -f.a)[["c", "a", "b", "kind"]] for rows in (200, 12))
+    files = {"train.csv": csv(train, header=False), "test.csv": csv(new.iloc[:, :3], header=False)}
+    visitor = Visitor("knn?tab=predict").upload(files).set("features", ["Column 2", "Column 3"])
+    before = [row[0] for row in visitor.tables[0]]
+    visit = visitor.visit
+    rows = select(load(visit.settings, visit.dataset, visit.workspace.cache), Needs("classification"))
+    editor = Editor.of(visit, rows, rows.plane().window)
+    editor.record(editor.drawing)
+    assert visitor.run().chosen.startswith("Edited")
+    assert [row[0] for row in visitor.tables[0]] == before
+    assert "must have 2 columns" in visitor.upload({"new.csv": files["test.csv"]}, zone="unlabelled").errors
