@@ -37,7 +37,7 @@ class File:
 
     @property
     def holds_labels(self) -> bool:
-        """Whether the file can be no table by itself, or could be labels and is named as them or has an id."""
+        """Whether the file can be no table by itself, or could be labels and is named so or has an id."""
         has_id = words(self.frame.columns[0])[-1:] == ["id"]
         named = self.named_as_labels or self.named_as_submission or has_id
         return self.frame.shape[1] == 1 or (named and self.label_column is not None)

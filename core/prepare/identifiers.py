@@ -24,7 +24,9 @@ def is_identifier(name: str, frame: pd.DataFrame, sample: pd.DataFrame, distinct
         return False
     if not pd.api.types.is_numeric_dtype(frame[name]):
         return bool(distinct == known > 3)
-    if (sample[name].dropna() % 1 != 0).any() or _VARIABLE.fullmatch(name):
+    # R names a file's column of row numbers X when it reads it.
+    is_from_r = name == frame.columns[0] == "X" and "Y" not in frame and known > MANY_ROWS
+    if (sample[name].dropna() % 1 != 0).any() or (_VARIABLE.fullmatch(name) and not is_from_r):
         return False
     values = frame[name].dropna().to_numpy(float)
     if values.min() >= 1500 and values.max() <= 2100:  # years

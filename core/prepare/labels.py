@@ -54,7 +54,7 @@ def as_targets(train: pd.Series, test: pd.Series, task: str) -> tuple[Labels, La
     ):
         raise InputError(
             f"In “{train.name}”, the test rows have {listed(categories_of(test))} and the training rows have "
-            f"{listed(categories_of(train))}, so no prediction could be right. Use a random split, or give "
-            "the classes the same names in both files."
+            f"{listed(categories_of(train))}, so no prediction could be right. Give the classes the same "
+            "names in both files or, if there is only one file, use a random split."
         )
     return y_train, y_test

@@ -17,9 +17,9 @@ MIN_ROWS = 40
 FEW_VALUES = 10
 
 
-def find(training: pd.DataFrame, target: str, task: str) -> list[Finding]:
+def find(table: pd.DataFrame, target: str, task: str) -> list[Finding]:
     """A finding if some of the features give the target away, and others would be left without them."""
-    rows = sample_of(training)
+    rows = sample_of(table)
     features = [name for name in rows.columns if name != target]
     if len(rows) < MIN_ROWS or len(features) < 2:
         return []

@@ -116,8 +116,20 @@ class Prepared:
                     f"In {counted(len(unseen), 'test row')}, “{self.target}” is a class that no training row "
                     f"has: {listed(np.unique(unseen).tolist())}. No model can get those rows right."
                 )
+        if (
+            origin.has_test_file
+            and self.test
+            and len(self.test) >= 20
+            and (self.test.y == self.test.y[0]).all()
+        ):
+            sentences.append(
+                f"In every test row, “{self.target}” is “{self.test.y[0]}”. If that only stands in for an "
+                "unknown value, the test error means nothing: empty that column to get predictions instead."
+            )
+        # A good feature can part the training rows by luck, so held-out rows are evidence too.
+        rows = origin.training if origin.has_test_file else pd.concat([origin.training, origin.testing])
         return (
-            *([] if origin.table.saved_drawing else leaks.find(origin.training, self.target, self.task)),
+            *([] if origin.table.saved_drawing else leaks.find(rows, self.target, self.task)),
             *missing_codes.find(origin.training, origin.testing, origin.missing_codes),
             *copies.find(origin.table, origin.training, origin.testing, origin.has_test_file),
             *map(Finding, sentences),
@@ -155,6 +167,8 @@ class Prepared:
             # Without a header, only the number of columns can say which is which.
             unlabelled = [name for name in self.table_columns if name != self.target]
             layouts = {len(names): names for names in (self.columns, unlabelled, self.table_columns)}
+            if self.origin.table.saved_drawing:  # it lacks the other columns of the table that it began as
+                layouts = {len(self.columns): self.columns}
             if frame.shape[1] not in layouts:
                 raise InputError(
                     f"A table without a header must have {' or '.join(map(str, layouts))} columns, in the "

@@ -29,6 +29,15 @@ def is_unrelated(name: str, sample: pd.DataFrame) -> bool:
     return bool((correlations.abs() < max(0.25, 3 / np.sqrt(len(sample)))).all())
 
 
+def relatedness(sample: pd.DataFrame) -> dict[str, float]:
+    """Each column's rank correlations with the others, summed where beyond chance. The largest sum is 1."""
+    ranked = ranks(sample).to_numpy()
+    correlations = np.abs(ranked.T @ ranked) / len(sample)
+    np.fill_diagonal(correlations, 0)
+    sums = correlations.sum(axis=1, where=correlations > 2.5 / np.sqrt(len(sample)))
+    return dict(zip(sample.columns, sums / (sums.max() or 1), strict=True))
+
+
 def predictability(name: str, sample: pd.DataFrame) -> float:
     """How much better than chance a row's nearest neighbour gives its class: 0 is no better, 1 is always."""
     rows = sample_of(sample[sample[name].notna()], 500)

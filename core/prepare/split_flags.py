@@ -12,7 +12,21 @@ SET_COLUMN = "set"
 TRAINING = {"train", "training"}
 TEST = {"test", "testing", "holdout"}
 VALIDATION = {"val", "valid", "validation", "dev", "eval"}
-_FILLERS = {"is", "in", "for", "use", "used", "set", "data", "row", "sample", "split", "flag"}
+_FILLERS = {
+    "is",
+    "in",
+    "for",
+    "use",
+    "used",
+    "set",
+    "data",
+    "row",
+    "sample",
+    "split",
+    "flag",
+    "public",
+    "private",
+}
 
 
 def find_split_flag(frame: pd.DataFrame) -> str | None:
@@ -43,7 +57,7 @@ def test_rows(frame: pd.DataFrame, name: str) -> Bools | None:
 
 
 def _word(text: str) -> str:
-    return "".join(word for word in words(text) if word not in _FILLERS)
+    return "".join(word for word in words(text) if word not in _FILLERS and not word.isdigit())
 
 
 def _from_truth_values(frame: pd.DataFrame, name: str, marks_training: bool) -> Bools | None:

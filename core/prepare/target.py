@@ -7,7 +7,7 @@ import pandas as pd
 
 from .columns import Column
 from .names import is_unnamed, words
-from .relations import predictability
+from .relations import predictability, relatedness
 
 # These say "predict me" in any table. The others are often predicted, but just as often features.
 ROLE_NAMES = {"target", "label", "labels", "class", "y", "outcome", "response"}
@@ -36,6 +36,9 @@ def ranked(columns: dict[str, Column], sample: pd.DataFrame) -> tuple[list[Colum
     if not settled and (clear := _clear_class(usable, sample)) and named in ([], [clear]):
         settled = clear
     scores = _scores(columns, usable, named)
+    if not settled:  # the other columns were gathered to explain the target, so it goes with most of them
+        for name, share in relatedness(sample[list(scores)]).items():
+            scores[name] += 2 * share
     order = sorted(range(len(usable)), key=lambda i: (usable[i] is settled, scores[usable[i].name], i))
     return [usable[i] for i in reversed(order)], settled is not None
 
@@ -44,10 +47,10 @@ def _scores(columns: dict[str, Column], usable: list[Column], named: list[Column
     """Targets tend to have a telling name, stand at an end, have two classes and have no gaps."""
     complete = [c for c in usable if c.missing <= 0.02 * c.known] or usable
     first, last = complete[0], complete[-1]
-    scores = {c.name: 3.0 * (c in named) + 2 * has_role_name(c) * (c in named) for c in usable}
-    scores[first.name] += 1
+    scores = {c.name: 3.0 if c in named else 0.0 for c in usable}
+    scores[first.name] += 1.5
     varying = [c for c in columns.values() if c.distinct > 1 and not c.is_split_flag]
-    scores[last.name] += 2 if last in varying[-1:] else 0.5
+    scores[last.name] += 2 if last in varying[-1:] else 1
     for column in complete:
         scores[column.name] += 0.6 if column.distinct == 2 else 0
     # In a table of categories throughout, a first column of two classes is likelier than a last one of many.

@@ -156,3 +156,17 @@ def test_scikit_learns_sets_are_clean(load):
 )
 def test_real_files_warn_only_with_cause(reference, name, remedies):
     assert [f.remedy for f in prepare(tables.read_table(reference / name).frame).findings] == remedies
+
+
+def test_a_feature_that_parts_only_the_training_rows_is_no_leak():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"area": random.uniform(size=120), "age": random.uniform(size=120)})
+    frame["dear"] = frame["area"] + np.r_[np.zeros(80), random.normal(0, 0.2, 40)] > 0.5
+    assert "gives “dear” away" in prepare(frame[:80], target="dear", split="none").warnings[0]
+    assert prepare(frame, target="dear", split="first", train_rows=80).warnings == ()
+
+
+def test_a_test_file_with_one_target_throughout_is_pointed_out():
+    titanic = datasets.load("titanic")
+    warnings = prepare(titanic[::2], test=titanic[1::2].assign(survived=0)).warnings
+    assert any("In every test row, “survived” is “0”" in warning for warning in warnings)

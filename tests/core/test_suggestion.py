@@ -165,3 +165,30 @@ def test_a_saved_drawing_comes_back_as_it_was():
 def test_rounding_noise_is_no_feature_even_when_chosen():
     data = prepare(case("near_constant.csv"), features=["v", "total"], scaling="standard")
     assert data.train.scaled[:, 1].tolist() == [0, 0, 0, 0]
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_the_best_guess_is_the_end_column_that_goes_with_the_others(step):
+    frame = pd.DataFrame(
+        np.random.default_rng(0).normal(size=(200, 4)), columns=["sun", "rain", "soil", "wind"]
+    )
+    frame["crop"] = frame.sum(axis=1)
+    found = suggest(frame.iloc[:, ::step])
+    assert (found.target, found.target_is_sure) == ("crop", False)
+
+
+def test_a_class_of_passengers_is_not_preferred_to_their_survival():
+    frame = datasets.load("titanic").rename(columns={"pclass": "class"})
+    assert suggest(frame).target == "survived"
+
+
+def test_rs_column_of_row_numbers_is_no_feature_unless_it_is_the_only_one():
+    frame = measurements().reset_index(names="X")
+    assert suggest(frame).features == ["width", "depth"]
+    assert suggest(frame[["X", "depth"]]).features == ["X"]
+
+
+@pytest.mark.parametrize("sets", [("1_Training", "2_Testing"), ("Training", "PublicTest")])
+def test_a_flag_may_be_numbered_or_qualified(sets):
+    data = prepare(measurements().assign(part=np.repeat(sets, [150, 50])))
+    assert (data.target, len(data.train), len(data.test)) == ("kind", 150, 50)
