@@ -90,7 +90,10 @@ def are_alike(training: File, other: File) -> bool:
         return False
     if table.target_is_sure and scores.get(table.target, 1) < 0.6 and len(shared) <= 4:
         return False
-    if by_place or (all(map(_is_symbol, shared)) and not lacks_target):
+    has_telling_names = not (by_place or all(map(_is_symbol, shared)))
+    if lacks_target and not by_place:  # rows to predict may be asked about anywhere
+        return bool(has_telling_names or other.training_hint < 0 or likeness >= 0.5)
+    if not has_telling_names:
         is_too_small = by_place and min(len(training), len(other)) * len(shared) < LEAST_CELLS
         differing = sum(_spread_differently(training.sample[name], rows[name]) for name in shared)
         return bool(likeness >= 0.85 and 3 * differing < len(shared) and not is_too_small)

@@ -253,3 +253,8 @@ def test_true_labels_by_id_complete_the_rows_to_predict():
     assert found.test[["fare", "survived"]].equals(
         TEST[["fare", "survived"]].reset_index(drop=True).astype(float)
     )
+
+
+def test_rows_to_predict_may_lie_outside_the_training_rows():
+    auto = datasets.load("auto")[["weight", "horsepower", "mpg"]]
+    assert set(join({"a": csv(auto)}, {"b": b"horsepower,weight\n900,20000\n5,100\n"})) == {"a", "b"}
