@@ -80,12 +80,10 @@ DATASETS = {
         scaling="standard",
     ),
     "iris": Dataset("Iris", "150 flowers of three species (Fisher)."),
-    "stripes": Dataset("Stripes (A2, set 1)", "14 points in diagonal stripes.", split="none"),
-    "cross": Dataset("Cross (A2, set 2)", "14 points on two lines that cross.", split="none"),
-    "six_in_line": Dataset("Six in a line (A3)", "x = 1 to 6, in three classes.", split="none"),
-    "six_points": Dataset(
-        "Six points (A4)", "Six points on a parabola, which a line can separate.", split="none"
-    ),
+    "stripes": Dataset("Stripes", "14 points in diagonal stripes.", split="none"),
+    "cross": Dataset("Cross", "14 points on two lines that cross.", split="none"),
+    "six_in_line": Dataset("Six in a line", "x = 1 to 6, in three classes.", split="none"),
+    "six_points": Dataset("Six points", "Six points on a parabola, which a line can separate.", split="none"),
 }
 
 

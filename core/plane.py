@@ -1,12 +1,13 @@
 """The part of feature space that a picture shows, and the grid on which a model is asked about it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from . import transform
 from .errors import InputError
 from .inputs import Floats, Ints, Labels
 from .prepare import Part, Prepared
@@ -18,11 +19,40 @@ DRAWABLE = 1e150
 
 
 @dataclass(frozen=True)
-class Plane:
-    """One or two features vary over `window` (x0, x1, y0, y1); the others are held at `anchor`.
+class Components:
+    """The standardised training rows' first two principal components, and their share of the variance."""
 
-    All in the data's own units. `ratio` is how much longer a y unit is than an x unit where axes are equal.
-    With one feature, a row's height is its target, or its class's place in `classes`.
+    mean: Floats
+    scale: Floats
+    directions: Floats  # (2, features)
+    share: float
+
+    @classmethod
+    def of(cls, x: Floats) -> "Components":
+        standard = transform.learn(x, "standard")
+        scaled = standard.scaled(x)
+        variances, vectors = np.linalg.eigh(scaled.T @ scaled)
+        directions = vectors[:, :-3:-1].T
+        # A component's sign is arbitrary, so its largest entry is made positive.
+        directions *= np.sign(directions[[0, 1], np.abs(directions).argmax(axis=1)])[:, None]
+        return cls(
+            standard.offset, standard.scale, directions, float(variances[-2:].sum() / (variances.sum() or 1))
+        )
+
+    def project(self, x: Floats) -> Floats:
+        return (x - self.mean) / self.scale @ self.directions.T
+
+    def lift(self, places: Floats) -> Floats:
+        return self.mean + places @ self.directions * self.scale
+
+
+@dataclass(frozen=True)
+class Plane:
+    """One or two features, `axes`, vary over `window` (x0, x1, y0, y1); the others are held at `anchor`.
+
+    All in the data's own units. With `components`, those are the picture's axes instead. `ratio` is how much
+    longer a y unit is than an x unit where axes are equal. With one feature, a row's height is its target, or
+    its class's place in `classes`. The grid covers the `zoom`, if there is one.
     """
 
     axes: tuple[int, ...]
@@ -31,37 +61,70 @@ class Plane:
     ratio: float | None
     columns: int
     classes: tuple[Any, ...]
+    components: Components | None = None
+    zoom: Window | None = None
 
     @property
-    def is_slice(self) -> bool:
+    def hides_features(self) -> bool:
         return len(self.anchor) > 2
+
+    @property
+    def visible(self) -> Window:
+        return self.zoom or self.window
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        """What tells this plane from others of the same rows."""
+        return self.axes, self.components is None, self.visible
 
     @cached_property
     def xs(self) -> Floats:
-        return np.linspace(*self.window[:2], self.columns)
+        return np.linspace(*self.visible[:2], self.columns)
 
     @cached_property
     def ys(self) -> Floats:
-        return np.linspace(*self.window[2:], round(self.columns / ASPECT) if len(self.axes) == 2 else 1)
+        return np.linspace(*self.visible[2:], round(self.columns / ASPECT) if len(self.axes) == 2 else 1)
 
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.ys), len(self.xs)
 
+    def titles(self, data: Prepared) -> list[str]:
+        """The name of each axis that stands for features."""
+        return (
+            ["first component", "second component"]
+            if self.components
+            else [data.features[a] for a in self.axes]
+        )
+
     def points(self) -> Floats:
         """Every grid node as a full row of features, one line of the grid after another."""
         return self.lift(np.tile(self.xs, len(self.ys)), np.repeat(self.ys, len(self.xs)))
 
-    def places(self, part: Part) -> tuple[Floats, Floats]:
+    def project(self, x: Floats) -> Floats:
+        """Rows of features as one or two coordinates each."""
+        return self.components.project(x) if self.components else x[:, self.axes]
+
+    def places(self, part: Part, rows: Ints | slice = slice(None)) -> tuple[Floats, Floats]:
         """Where rows stand in the picture."""
-        return places(part.x[:, self.axes], part.y, self.classes)
+        return places(self.project(part.x[rows]), part.y[rows], self.classes)
 
     def lift(self, x: Floats, y: Floats) -> Floats:
         """Places in the picture as full rows of features."""
+        if self.components:
+            return self.components.lift(np.column_stack([x, y]))
         rows = np.tile(self.anchor, (len(x), 1))
         for axis, values in zip(self.axes, (x, y), strict=False):
             rows[:, axis] = values
         return rows
+
+    def zoomed(self, zoom: Window) -> "Plane":
+        """Unchanged if `zoom` is no window, or one too small for a grid."""
+        spans = [(low, high) for low, high in (zoom[:2], zoom[2:]) if low > -DRAWABLE and high < DRAWABLE]
+        is_usable = [high - low > 1e-10 * max(abs(low), abs(high), 1 / DRAWABLE) for low, high in spans] == [
+            True
+        ] * 2
+        return replace(self, zoom=zoom) if is_usable else self
 
 
 def rounded(window: Window, across: float, up: float) -> tuple[float, float]:
@@ -95,6 +158,7 @@ def plane_for(
     classes: tuple[Any, ...] = (),
     *,
     shows_distance: bool = True,
+    on_components: bool = False,
 ) -> Plane:
     """A window around every row, or `window` widened to hold them.
 
@@ -104,7 +168,9 @@ def plane_for(
     axes = axes or telling_axes(data)
     if data.task == "classification" and not classes:
         classes = all_classes(data)
-    shown = np.vstack([part.x[:, axes] for part in data.parts.values()])
+    components = Components.of(data.train.x) if on_components else None
+    rows = [part.x for part in data.parts.values()]
+    shown = np.vstack([components.project(x) if components else x[:, axes] for x in rows])
     ratio = None
     if features > 1:
         heights = shown[:, 1]
@@ -126,7 +192,7 @@ def plane_for(
     if 0 < bulk * 1e11 < max(across[1] - across[0], up[1] - up[0] if features > 1 else 0):
         # Seen from such an outlier's distance all rows nearly tie, which is slow, and they share one pixel.
         columns = 12
-    return Plane(axes, data.transform.fill, (*across, *up), ratio, columns, classes)
+    return Plane(axes, data.transform.fill, (*across, *up), ratio, columns, classes, components)
 
 
 def telling_axes(data: Prepared) -> tuple[int, ...]:
@@ -150,7 +216,7 @@ def transect(data: Prepared, plane: Plane, count: int = 120) -> tuple[Floats, Fl
     if len(plane.axes) == 1:
         return np.linspace(*plane.window[:2], count), np.zeros(count)
     low, high = np.array(plane.window[::2]), np.array(plane.window[1::2])
-    unit = (data.train.x[:, plane.axes] - low) / (high - low)
+    unit = (plane.project(data.train.x) - low) / (high - low)
     means = np.array([unit[data.train.y == label].mean(axis=0) for label in data.classes])
     gaps = np.linalg.norm(means[:, None] - means, axis=2)
     start, end = sorted(means[list(np.unravel_index(gaps.argmax(), gaps.shape))].tolist())

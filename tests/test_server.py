@@ -79,7 +79,7 @@ def test_from_any_folder_offline_visits_are_kept_and_no_message_is_cached(tmp_pa
 
 
 def test_assets_ignore_stray_files_and_load_without_streamlit(tmp_path):
-    for folder in ("core", "pages"):
+    for folder in ("core", "data", "pages"):
         shutil.copytree(serving.ROOT / folder, tmp_path / "fitscope" / folder)
     web = tmp_path / "fitscope/pages/live/web"
     for name in (".DS_Store", "._stage.js", "Thumbs.db", "stage.js~", "stage copy.js"):

@@ -100,9 +100,16 @@ class Method:
         options = "".join(f", {name}={value!r}" for name, value in self.options.items())
         return f"Method({self.task!r}, {self.name!r}{options})"
 
+    def setting_at(self, value: float) -> str | None:
+        """A value of the setting in words, such as "k = 5", with a kernel's gamma if that is set."""
+        if self.setting is None:
+            return None
+        gamma = self.options.get("gamma")
+        return f"{self.setting.name} = {value:g}" + (f", gamma = {gamma:g}" if gamma else "")
+
     def title_at(self, value: float) -> str:
         """The title with a value of the setting, such as "k-NN, k = 5"."""
-        return f"{self.title}, {self.setting.name} = {value:g}" if self.setting else self.title
+        return f"{self.title}, {self.setting_at(value)}" if self.setting else self.title
 
     def with_options(self, options: Mapping[str, object]) -> Self:
         """A copy that takes from `options` those that this method has."""

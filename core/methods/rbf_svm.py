@@ -1,4 +1,6 @@
-"""The SVM with an RBF kernel, whose gamma is the default for the training rows at hand."""
+"""The SVM with an RBF kernel. Without the option `gamma`, it takes the default for the rows at hand."""
+
+from typing import cast
 
 import numpy as np
 
@@ -12,7 +14,9 @@ MOST_ROWS_FOR_LARGEST_C = 500
 
 
 def _solve(job: Job) -> Outcomes:
-    return linear_svm.sweep(job, svm.Kernel("rbf", gamma=svm.default_gamma(job.scaled()[0])))
+    given = job.options["gamma"]
+    gamma = svm.default_gamma(job.scaled()[0]) if given is None else cast(float, given)
+    return linear_svm.sweep(job, svm.Kernel("rbf", gamma=gamma))
 
 
 def _seconds(rows: int, features: int, classes: int) -> float:
@@ -31,6 +35,7 @@ METHOD = Method(
     estimated_seconds=_seconds,
     setting=linear_svm.C,
     values=lambda rows, features: np.array(COSTS if rows <= MOST_ROWS_FOR_LARGEST_C else COSTS[:-1]),
+    options={"gamma": None},
     suits=_suits,
     position=4,
 )

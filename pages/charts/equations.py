@@ -37,11 +37,11 @@ def polynomial(model: Polynomial, x_train: ArrayLike) -> Equation:
             f"pₖ = pₖ₋₁ (x − aₖ){divided}, where a₁, a₂, … are {'; '.join(map(_number, form.centres))}."
         )
     elif form.kind == "centred":
-        terms = [_power("u", degree) for degree in degrees]
+        terms = [words.power("u", degree) for degree in degrees]
         u = _minus("x", form.centres[0]) + divided
         remark = f"Powers of x would need too many digits, so this uses u = {u}."
     else:
-        terms, remark = [_power("x", degree) for degree in degrees], ""
+        terms, remark = [words.power("x", degree) for degree in degrees], ""
     return _equation(rounded, [*degrees, 0], [*terms, "1"], remark)
 
 
@@ -98,10 +98,6 @@ def _with_fraction(short: Decimal, full: Decimal) -> str:
     if fraction is None or fraction == short or abs(float(full) / fraction - 1) > 1e-12:
         return _number(short)
     return f"{_number(short)} = {fraction}".replace("-", "−")
-
-
-def _power(variable: str, exponent: int) -> str:
-    return variable if exponent == 1 else variable + str(exponent).translate(words.SUPERSCRIPTS)
 
 
 def _minus(variable: str, centre: Decimal) -> str:

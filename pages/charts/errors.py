@@ -1,6 +1,7 @@
 """Error curves, and the headline numbers and sentences that are read off them."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,105 +15,160 @@ from fitscope.pages.charts import marks, style, words
 from fitscope.pages.charts.scene import Figure, Headline, Mark, Trace
 
 Series = Mapping[str, Floats]
-# Past this ratio between errors, a linear axis would flatten the part that matters.
-LOG_AXIS_RATIO = 30
+LAYER_OF = {
+    "training": "training_error",
+    "test": "test_error",
+    "true": "true_error",
+    "leave-one-out": "leave_one_out",
+    "cross-validated": "cross_validated",
+}
+# A squared error this many times the target's variance has exploded, and would flatten the rest of the curve.
+EXPLODED = 4
 
 
-def series_of(curve: Curve) -> dict[str, Floats]:
-    named = {"training": curve.train, "test": curve.test, "leave-one-out": curve.leave_one_out}
-    return {name: errors for name, errors in named.items() if errors is not None}
+@dataclass(frozen=True)
+class Display:
+    """How errors are shown. `folded` layers wait for a click, so the axis leaves no room for them.
+
+    `bayes_error` is the least possible error, where it is known.
+    """
+
+    axis: str = "auto"
+    root: bool = False
+    folded: frozenset[str] = frozenset()
+    bayes_error: float | None = None
+
+    def measured(self, errors: Any) -> Any:
+        return np.sqrt(errors) if self.root else errors
+
+    @property
+    def measure(self) -> str:
+        return "RMSE" if self.root else "MSE"
 
 
-def error_axis(task: str, *errors: Floats) -> dict[str, Any]:
-    """From zero; or, where squared errors explode, a log axis cut off far above the least."""
+PLAIN = Display()
+
+
+def series_of(curve: Curve, true: Floats | None = None, display: Display = PLAIN) -> dict[str, Floats]:
+    named = {"training": curve.train, "test": curve.test, "true": true, "leave-one-out": curve.leave_one_out}
+    return {name: display.measured(errors) for name, errors in named.items() if errors is not None}
+
+
+def error_axis(data: Prepared, *errors: Floats, display: Display = PLAIN) -> dict[str, Any]:
+    """From zero, or logarithmic where squared errors explode. Either way an explosion runs off the top."""
     values = np.concatenate(errors)
     values = values[np.isfinite(values)]
-    top = float(values.max(initial=0))
-    if task == "classification":
+    top, is_cut = float(values.max(initial=0)), False
+    floor = max((float(e[np.isfinite(e)].min()) for e in errors if np.isfinite(e).any()), default=0)
+    if data.task == "classification":
+        title, look = "error rate", {"tickformat": ".0%" if top > 0.06 else ".1%", "hoverformat": ".2%"}
+    else:
+        title, look = display.measure, {"hoverformat": ".4g"}
+        with np.errstate(over="ignore"):
+            usual = max(float(display.measured(np.var(data.train.y))), floor)
+        is_cut = top > display.measured(EXPLODED) * usual > 0
+    if (display.axis == "log" or (display.axis == "auto" and is_cut)) and top > 0:
+        high = min(top, display.measured(100) * usual) if is_cut else top
+        low = max(float(values[values > 0].min()), floor / 100, high / 1e12)
+        ticks = {"dtick": 1 if high < 1e5 * low else 3} if high > 30 * low else {}
+        span = [np.log10(low) - 0.15, np.log10(high) + 0.15]
         return style.axis(
-            "error rate",
-            range=[-0.02 * (top or 0.1), 1.06 * (top or 0.1)],
-            tickformat=".0%" if top > 0.06 else ".1%",
-            hoverformat=".2%",
+            f"{title} (log scale)", type="log", range=span, **{"tickformat": "~g"} | look | ticks
         )
-    typical = max((float(e[np.isfinite(e)].min()) for e in errors if np.isfinite(e).any()), default=0)
-    start = max((float(e[0]) for e in errors if np.isfinite(e[0])), default=0)
-    if top <= LOG_AXIS_RATIO * typical or top <= 2 * start or start == 0:
-        return style.axis("MSE", range=[-0.02 * (top or 1), 1.06 * (top or 1)], hoverformat=".4g")
-    low = max(float(values[values > 0].min()), (typical or start) / 100)
-    high = min(top, 100 * max(start, typical))
-    return style.axis(
-        "MSE (log scale)",
-        type="log",
-        range=[np.log10(low) - 0.15, np.log10(high) + 0.15],
-        dtick=1 if high < 1e5 * low else 3,
-        tickformat="~g",
-        hoverformat=".4g",
-    )
+    top = (2 * usual if is_cut else top) or (0.1 if data.task == "classification" else 1)
+    return style.axis(title, range=[-0.02 * top, 1.06 * top], **look)
 
 
 def setting_axis(setting: str, values: Labels, *, log: bool = False) -> dict[str, Any]:
-    if log:
-        return style.axis(setting, type="log", tickformat="~g", dtick=1)
     low, high = float(values.min()), float(values.max())
+    if log:
+        ticks = {"dtick": 1 if high > 500 * low else "D2"}
+        return style.axis(
+            setting, type="log", range=np.log10([low / 1.1, high * 1.1]).tolist(), tickformat="~g", **ticks
+        )
     pad = max(0.02 * (high - low), 0.3)
     return style.axis(setting, range=[low - pad, high + pad], **({"dtick": 1} if high - low <= 10 else {}))
 
 
+def steps_axis(setting: str, labels: tuple[str, ...]) -> dict[str, Any]:
+    """For a slider whose steps are evenly spaced whatever their values. Powers of ten get a tick."""
+    ticks = [
+        step for step, label in enumerate(labels) if label.partition("e")[0].strip("0.") in ("", "1", "∞")
+    ]
+    ticks = ticks[:: 1 + len(ticks) // 9]
+    look = {"tickvals": ticks, "ticktext": [labels[step] for step in ticks], "showgrid": False}
+    return style.axis(setting, range=[-0.6, len(labels) - 0.4], **look)
+
+
 def lines(values: Labels, series: Series, suffix: str = "", **options: Any) -> list[Trace]:
     return [
-        style.line(values, errors, name + suffix, **style.LOOKS[name], **options)
+        style.line(values, errors, name + suffix, layer=LAYER_OF[name], **style.LOOKS[name] | options)
         for name, errors in series.items()
     ]
 
 
-def level(values: Labels, error: float, name: str, color: str = style.MUTED) -> Trace:
+def level(values: Labels, error: float, name: str, layer: str, color: str = style.MUTED) -> Trace:
     """A thin horizontal line to compare with."""
-    return style.line(values, np.full(len(values), error), name, color=color, dash="longdash", width=1.2)
+    errors = np.full(len(values), error)
+    return style.line(values, errors, name, color=color, dash="longdash", width=1.2, layer=layer)
 
 
 def figure(traces: list[Trace], xaxis: dict[str, Any], yaxis: dict[str, Any]) -> Figure:
     return style.figure(traces, xaxis, yaxis, hovermode="x")
 
 
-def curve_figure(curve: Curve, setting: str, task: str, extra: list[Trace] | None = None) -> Figure:
-    traces = [*lines(curve.values, series_of(curve)), *(extra or [])]
-    return figure(traces, setting_axis(setting, curve.values), error_axis(task, *(t["y"] for t in traces)))
+def curve_figure(
+    data: Prepared,
+    values: Labels,
+    series: Series,
+    xaxis: dict[str, Any],
+    display: Display = PLAIN,
+    extra: list[Trace] | None = None,
+) -> Figure:
+    """The error axis fits what is on show: the part of each curve within `xaxis`, unless it is folded."""
+    traces = [*lines(values, series), *(extra or [])]
+    if display.bayes_error is not None:
+        traces.append(
+            level(values, display.measured(display.bayes_error), "Bayes error", "bayes_error", style.TRUTH)
+        )
+    low, high = np.power(10, xaxis["range"]) if xaxis.get("type") == "log" else xaxis["range"]
+    shown = [t["y"] for t in traces if t.get("legendgroup") not in display.folded and t["x"][0] is not None]
+    within = (low <= values) & (values <= high)
+    return figure(traces, xaxis, error_axis(data, *(errors[within] for errors in shown), display=display))
 
 
 def marker(value: float, series: Series, step: int) -> list[Mark]:
     """The current setting on its curves."""
     dots = [
-        marks.rings(value, errors[step], 4, style.LOOKS[name]["color"], fill=1, role=name)
+        marks.rings(
+            value, errors[step], 4, style.LOOKS[name]["color"], fill=1, role=name, layer=LAYER_OF[name]
+        )
         for name, errors in series.items()
     ]
     return [marks.rule(value, role="setting"), *dots]
 
 
-def headlines(data: Prepared, series: Series, step: int, prefix: str = "") -> tuple[Headline, ...]:
+def headlines(
+    data: Prepared, series: Series, step: int, display: Display = PLAIN, prefix: str = ""
+) -> tuple[Headline, ...]:
     cards = []
     for name, errors in series.items():
-        rows = len(data.test if name == "test" and data.test else data.train)
-        value = float(errors[step])
+        rows, value = _rows(data, name), float(errors[step])
         if np.isnan(value):
             detail = "undefined here"
+        elif name == "true":
+            detail = f"Bayes error {words.error(display.measured(display.bayes_error), data.task)}"
         elif data.task == "classification":
             detail = f"{round(value * rows):,} of {rows:,} wrong"
         else:
-            detail = f"MSE on {words.count(rows, 'row')}"
-        label = f"{prefix}{name} error"
-        cards.append(
-            Headline(
-                label[0].upper() + label[1:] if not prefix else label,
-                words.error(value, data.task),
-                detail,
-                style.LOOKS[name]["color"],
-            )
-        )
+            detail = f"{display.measure} on {words.count(rows, 'row')}"
+        label = f"{prefix}{name} error" if prefix else f"{name.capitalize()} error"
+        color, is_minor = style.LOOKS[name]["color"], name not in data.parts
+        cards.append(Headline(label, words.error(value, data.task), detail, color, LAYER_OF[name], is_minor))
     return tuple(cards)
 
 
-def best_sentence(curve: Curve, setting: str, *, brief: bool = False) -> str:
+def best_sentence(curve: Curve, setting: str) -> str:
     """The setting is chosen on training rows. A test minimum is only ever called that."""
     best = minimisers(curve.values, curve.leave_one_out).tolist()
     text = (
@@ -120,7 +176,7 @@ def best_sentence(curve: Curve, setting: str, *, brief: bool = False) -> str:
     )
     if len(best) > 1:
         text += ", which tie"
-    if not brief and curve.test is not None and (least := minimisers(curve.values, curve.test).tolist()):
+    if curve.test is not None and (least := minimisers(curve.values, curve.test).tolist()):
         text += f"; the test minimum is at {words.runs(least)}"
     return text + "."
 
@@ -131,25 +187,39 @@ def fit_sentence(data: Prepared, curve: Curve, step: int, setting: Setting, *, b
     value, error = curve.values[step], curve.leave_one_out[step]
     if not len(best) or np.isnan(error):
         return ""
-    name = f"{setting.name} = {value}" if len(setting.name) == 1 else f"{setting.name.capitalize()} {value}"
-    if value in best:
-        return f"{name} is a best choice."
+    name = (
+        f"{setting.name} = {value:g}" if len(setting.name) == 1 else f"{setting.name.capitalize()} {value:g}"
+    )
     least, rows = float(np.nanmin(curve.leave_one_out)), len(data.train)
     spread = (
         np.sqrt(least * (1 - least) / rows) if data.task == "classification" else least * np.sqrt(2 / rows)
     )
-    if error <= least + max(2 * spread, 0.02 * least):
-        return f"{name} is close to the best."
-    if (value > best[np.abs(best - value).argmin()]) == setting.larger_is_more_flexible:
-        return f"{name} overfits" + ("." if brief else ": a smoother model does better on rows left out.")
-    return f"{name} underfits" + ("." if brief else ": a more flexible model does better on rows left out.")
+    if value in best:
+        verdict, reason = "fits well", f"no other {setting.name} does better on rows that were left out"
+    elif error <= least + max(2 * spread, 0.02 * least):
+        verdict, reason = (
+            "fits well",
+            f"no other {setting.name} does clearly better on rows that were left out",
+        )
+    elif (value > best[np.abs(best - value).argmin()]) == setting.larger_is_more_flexible:
+        verdict, reason = (
+            "overfits",
+            "it follows the noise in the training rows, so it does worse on new ones",
+        )
+    else:
+        verdict, reason = "underfits", "it is too stiff to follow the pattern in the rows"
+    return f"{name} {verdict}." if brief else f"{name} {verdict}: {reason}."
 
 
 def numbers(data: Prepared, setting: str, values: Any, series: Series, suffix: str = "") -> pd.DataFrame:
     table = pd.DataFrame({setting: values})
     for name, errors in series.items():
-        if data.task == "classification":
-            rows = len(data.test if name == "test" and data.test else data.train)
+        if data.task == "classification" and name != "true":
+            rows = _rows(data, name)
             table[f"{name} wrong of {rows:,}{suffix}"] = pd.array(np.rint(errors * rows), dtype="Int64")
         table[f"{name} error{suffix}"] = errors
     return table
+
+
+def _rows(data: Prepared, series_name: str) -> int:
+    return len(data.test if series_name == "test" and data.test else data.train)

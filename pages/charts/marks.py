@@ -7,13 +7,16 @@ from numpy.typing import ArrayLike
 from fitscope.core.inputs import Bools, Floats, Ints
 from fitscope.core.plane import Plane
 from fitscope.pages.charts.scene import Mark
-from fitscope.pages.charts.style import CLASS_COLORS, INK
+from fitscope.pages.charts.style import CLASS_COLORS, INK, class_colors
 
 TIED = 128
 
 
-def regions(plane: Plane, classes: Ints, tied: Bools | None = None) -> Mark:
-    """The predicted class, as its place in `plane.classes`, at every grid node. Tied nodes are hatched."""
+def regions(plane: Plane, classes: Ints, tied: Bools | None = None, *, has_edge: bool = True) -> Mark:
+    """The predicted class, as its place in `plane.classes`, at every grid node. Tied nodes are hatched.
+
+    The edge between two classes is drawn over the rows, so that no number of them can bury it.
+    """
     codes = np.asarray(classes, dtype=np.uint8)
     if len(plane.classes) > TIED:
         codes = codes % (TIED - TIED % len(CLASS_COLORS))
@@ -24,10 +27,25 @@ def regions(plane: Plane, classes: Ints, tied: Bools | None = None) -> Mark:
         grid = np.repeat(grid, 2, axis=0)
     return {
         "kind": "regions",
+        "layer": "fit",
         "codes": grid.ravel(),
         "columns": plane.columns,
-        "window": plane.window,
-        "colors": CLASS_COLORS,
+        "window": plane.visible,
+        "colors": class_colors(plane.classes[:TIED]),
+        "edge": _look(INK, 1.2 if has_edge else 0, "", 0, 0.75, "edge", "fit"),
+    }
+
+
+def _look(color: str, width: float, dash: str, fill: float, opacity: float, role: str, layer: str) -> Mark:
+    """`role` says what a mark stands for, and `layer` which entry of the legend hides it."""
+    return {
+        "color": color,
+        "width": width,
+        "dash": dash,
+        "fill": fill,
+        "opacity": opacity,
+        "role": role,
+        "layer": layer,
     }
 
 
@@ -41,9 +59,10 @@ def path(
     fill: float = 0,
     opacity: float = 1,
     role: str = "",
+    layer: str = "",
 ) -> Mark:
     """A line, broken at each NaN. `fill` is the opacity of its inside."""
-    style = {"color": color, "width": width, "dash": dash, "fill": fill, "opacity": opacity, "role": role}
+    style = _look(color, width, dash, fill, opacity, role, layer)
     return {"kind": "path", "x": np.asarray(x, float), "y": np.asarray(y, float)} | style
 
 
@@ -62,9 +81,10 @@ def rings(
     width: float = 1.6,
     fill: float = 0,
     role: str = "",
+    layer: str = "",
 ) -> Mark:
     """Circles whose radius is in pixels."""
-    mark = path(np.atleast_1d(x), np.atleast_1d(y), color, width=width, fill=fill, role=role)
+    mark = path(np.atleast_1d(x), np.atleast_1d(y), color, width=width, fill=fill, role=role, layer=layer)
     return mark | {"kind": "rings", "radius": np.atleast_1d(np.asarray(radius, np.float32))}
 
 
@@ -72,13 +92,12 @@ def rule(
     x: float, color: str = INK, *, width: float = 1.5, dash: str = "", opacity: float = 0.6, role: str = ""
 ) -> Mark:
     """A vertical line across the whole chart."""
-    style = {"color": color, "width": width, "dash": dash, "fill": 0, "opacity": opacity, "role": role}
-    return {"kind": "rule", "at": float(x)} | style
+    return {"kind": "rule", "at": float(x)} | _look(color, width, dash, 0, opacity, role, "")
 
 
 def level_set(plane: Plane, surface: Floats, level: float) -> tuple[Floats, Floats]:
     """Coordinates for a path along which a surface on the plane's grid equals `level`."""
-    ys = plane.ys if len(plane.ys) > 1 else np.array(plane.window[2:])
+    ys = plane.ys if len(plane.ys) > 1 else np.array(plane.visible[2:])
     heights = np.broadcast_to(surface.reshape(plane.shape), (len(ys), plane.columns))
     contours = contourpy.contour_generator(plane.xs, ys, heights, line_type="ChunkCombinedNan")
     points = contours.lines(level)[0][0]

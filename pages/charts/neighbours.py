@@ -7,7 +7,7 @@ import pandas as pd
 
 from fitscope.core.inputs import Floats
 from fitscope.core.knn import Explanation, Neighborhood
-from fitscope.core.plane import Plane, places
+from fitscope.core.plane import Plane
 from fitscope.core.prepare import Prepared
 from fitscope.pages.charts import marks, words
 from fitscope.pages.charts.scene import Frame, Layer, Mark
@@ -26,11 +26,12 @@ def layer(
     k_steps: Sequence[int],
 ) -> Layer:
     """`near` is for the largest k. With one feature, `heights` says where to put the point at each k."""
-    x, y = places(data.train.x[near.indices][:, plane.axes], data.train.y[near.indices], plane.classes)
+    x, y = plane.places(data.train, near.indices)
+    (place,) = plane.project(point[None])
     frames = {}
     for step in k_steps:
         k = min(step + 1, len(x))
-        across, up = point[plane.axes[0]], point[plane.axes[1]] if len(plane.axes) == 2 else heights[step]
+        across, up = place if len(place) == 2 else (place[0], heights[step])
         drawn = [
             *_boundary(data, plane, point, float(near.distances[k - 1]), metric),
             marks.path(*marks.segments(across, up, x[:k], y[:k]), width=1.1, opacity=0.7, role="links"),
@@ -91,7 +92,7 @@ def distance_tie(data: Prepared, near: Neighborhood) -> str:
 def _boundary(data: Prepared, plane: Plane, point: Floats, radius: float, metric: str) -> list[Mark]:
     """Everything at the k-th distance. A slice has no such outline: distance also counts unseen features."""
     reach = radius * data.transform.scale
-    if plane.is_slice:
+    if plane.hides_features:
         return []
     if len(plane.axes) == 1:
         return [marks.rule(point[0] + side * reach[0], dash="5 4", role="reach") for side in (-1, 1)]

@@ -1,6 +1,6 @@
 """The data itself: the panel on which every fit is drawn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,8 +12,10 @@ from fitscope.core.inputs import Bools, Floats, Ints, Labels
 from fitscope.core.plane import Plane, Window, class_indices, places
 from fitscope.core.prepare import Part, Prepared
 from fitscope.pages.charts import marks, style, words
-from fitscope.pages.charts.scene import Figure, Frame, Mark, Panel, Scene, Trace, still
+from fitscope.pages.charts.scene import Figure, Frame, Layer, Mark, Panel, Scene, Trace, still
 
+REGIONS = "Decision regions"
+REGIONS_KEY = style.key("regions", symbol="square", layer="fit")
 MOST_POINTS = 2000
 MOST_LEGEND_CLASSES = 10
 # A click within the tooltip's reach asks about its row, so a short reach leaves room to ask about a place.
@@ -52,20 +54,40 @@ def panel(
     clouds = []
     for part_name, part in data.parts.items():
         shown = drawn_rows(data, part)
-        x, y = places(part.x[shown][:, plane.axes], part.y[shown], plane.classes)
-        clouds.append(Cloud(part_name, x, y, part.y[shown], part.rows[shown]))
-    titles = [*(data.features[axis] for axis in plane.axes), data.target]
-    if plane.is_slice:
-        title += ": a slice, the other features at their medians"
-    return _panel(
+        clouds.append(Cloud(part_name, *plane.places(part, shown), part.y[shown], part.rows[shown]))
+    term = "regions" if title == REGIONS else ""
+    if plane.components:
+        title, term = (
+            f"{title}: a projection, with {plane.components.share:.0%} of the variance",
+            "projection",
+        )
+    elif plane.hides_features:
+        title, term = f"{title}: a slice of {len(data.features)} features", "slice"
+    titles = [*plane.titles(data), data.target]
+    fit = _panel(
         title + sample_note(data),
         clouds,
         titles,
         plane.classes,
-        plane.window,
+        plane.visible,
         plane.ratio,
         keys or [],
         shrink,
+    )
+    assert fit.figure
+    fit.figure["layout"]["meta"] = {"is_zoomed": plane.zoom is not None}
+    return replace(fit, term=term)
+
+
+def bayes_boundary(plane: Plane, posterior: Floats) -> tuple[Layer, Trace]:
+    """Where the likeliest class changes, from each class's probability on the plane's grid, and its key."""
+    lines = []
+    for index in range(posterior.shape[1] - 1):
+        lead = posterior[:, index] - np.delete(posterior, index, axis=1).max(axis=1)
+        look: dict[str, Any] = {"width": 2, "dash": "7 5", "role": "bayes", "layer": "truth"}
+        lines.append(marks.path(*marks.level_set(plane, lead, 0), style.TRUTH, **look))
+    return still(Frame({"fit": lines})), style.key(
+        "Bayes boundary", color=style.TRUTH, dash="dash", layer="truth"
     )
 
 
@@ -81,10 +103,14 @@ def sheet(drawing: Drawing, message: str) -> Scene:
     return Scene((fit, Panel("curve", "", nothing)), (still(Frame(sentences=(message,))),))
 
 
-def regions(plane: Plane, classes: Labels, codes: Ints, tied: Bools | None = None) -> Mark:
+def regions(
+    plane: Plane, classes: Labels, codes: Ints, tied: Bools | None = None, *, has_edge: bool = True
+) -> Mark:
     """Regions from a model's own class indices, coloured as the points are."""
     lookup = class_indices(classes, plane.classes).astype(np.uint8)
-    return marks.regions(plane, codes if (lookup == np.arange(len(lookup))).all() else lookup[codes], tied)
+    return marks.regions(
+        plane, codes if (lookup == np.arange(len(lookup))).all() else lookup[codes], tied, has_edge=has_edge
+    )
 
 
 def _panel(
@@ -98,16 +124,21 @@ def _panel(
     shrink: float = 1,
 ) -> Panel:
     total = sum(len(cloud.x) for cloud in clouds)
-    size = 11 if total <= 40 else 8 if total <= 200 else 6.5 if total <= 700 else 4.5
+    size = 12 if total <= 40 else 9 if total <= 200 else 7.5 if total <= 700 else 5
     traces = [trace for cloud in clouds for trace in _traces(cloud, classes, size * shrink)]
+    colors = style.class_colors(classes)
     legend = [
-        style.key(style.literal(name, 200), color=style.class_color(i), symbol=style.class_symbol(i))
+        style.key(style.literal(name, 200), color=colors[i], symbol=style.class_symbol(i))
         for i, name in enumerate(words.distinct(classes, 20) if len(classes) <= MOST_LEGEND_CLASSES else ())
     ]
     if not classes:
-        legend.append(style.key("training", color=style.TRAINING, symbol="circle"))
+        legend.append(style.key("training rows", color=style.TRAINING, symbol="circle", layer="training"))
     if any(cloud.part == "test" for cloud in clouds):
-        legend.append(style.key("test", color=style.MUTED if classes else style.TEST, symbol="circle-open"))
+        legend.append(
+            style.key(
+                "test rows", color=style.MUTED if classes else style.TEST, symbol="circle-open", layer="test"
+            )
+        )
     figure = _axes([*traces, *legend, *keys], titles, classes, window, ratio)
     tables = [
         pd.DataFrame({"Set": c.part, "Row": c.rows, "x": c.x, "y": c.y, "target": c.labels}) for c in clouds
@@ -126,10 +157,10 @@ def _panel(
 
 def _traces(cloud: Cloud, classes: tuple[Any, ...], size: float) -> list[Trace]:
     indices = class_indices(cloud.labels, classes) if classes else np.zeros(len(cloud.x), int)
-    traces = []
+    traces, colors = [], style.class_colors(classes)
     for index in np.unique(indices).tolist():
         chosen = indices == index
-        color = style.class_color(index) if classes else style.LOOKS[cloud.part]["color"]
+        color = colors[index] if classes else style.LOOKS[cloud.part]["color"]
         edge = {"width": 1.5} if cloud.part == "test" else {"width": 0.6, "color": "rgba(0,0,0,0.3)"}
         label = f"<br>class {style.literal(classes[index])}" if classes else ""
         traces.append(
@@ -148,6 +179,9 @@ def _traces(cloud: Cloud, classes: tuple[Any, ...], size: float) -> list[Trace]:
                     "line": edge,
                 },
                 "hovertemplate": f"{cloud.part} row %{{customdata}}{label}<br>{_PLACE}",
+                # Many rows are drawn faintly, so that the fit shows through them.
+                "opacity": 1 if len(cloud.x) <= 500 else 0.5,
+                "legendgroup": cloud.part,
                 "showlegend": False,
             }
         )

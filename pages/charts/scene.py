@@ -18,20 +18,28 @@ Mark = dict[str, Any]
 
 @dataclass(frozen=True)
 class Headline:
+    """A number beside the picture. `term` names its explanation, and the layer with which it is hidden."""
+
     label: str
     value: str
     detail: str = ""
     color: str = ""
+    term: str = ""
+    is_minor: bool = False
 
 
 @dataclass(frozen=True)
 class Frame:
-    """Marks and replacement figures by panel name, with the numbers and sentences that go with them."""
+    """Marks and replacement figures by panel name, with the numbers and sentences that go with them.
+
+    `notes` are further sentences, each shown only with the layer that it is about.
+    """
 
     marks: dict[str, list[Mark]] = field(default_factory=dict)
     figures: dict[str, Figure] = field(default_factory=dict)
     headlines: tuple[Headline, ...] = ()
     sentences: tuple[str, ...] = ()
+    notes: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -46,7 +54,8 @@ class Layer:
 class Panel:
     """A chart. Without a figure, from here or from a frame, it keeps its last picture, dimmed.
 
-    `handles` are the places that can be picked or dragged. `numbers` is the chart as a table.
+    `handles` are the places that can be picked or dragged. `numbers` is the chart as a table, and `term`
+    names the explanation of its title.
     """
 
     name: str
@@ -54,6 +63,7 @@ class Panel:
     figure: Figure | None = None
     handles: tuple[Floats, Floats] | None = None
     numbers: pd.DataFrame | None = None
+    term: str = ""
 
 
 @dataclass(frozen=True)
@@ -75,9 +85,13 @@ def still(frame: Frame) -> Layer:
 
 @dataclass(frozen=True)
 class Slider:
-    """A slider that the live chart follows: its steps, and the one that Python last saw."""
+    """A slider that the live chart follows: its steps, and the one that Python last saw.
+
+    The steps before `first` are outside the range that the visitor chose.
+    """
 
     key: str
     labels: tuple[str, ...]
     step: int
     plays: bool = True
+    first: int = 0

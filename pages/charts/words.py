@@ -93,6 +93,11 @@ def vector(values: Iterable[float], digits: int = 4) -> str:
     return f"({', '.join(number(value, digits) for value in values)})"
 
 
+def power(variable: str, exponent: int) -> str:
+    """1, x, x², and so on."""
+    return {0: "1", 1: variable}.get(exponent) or variable + str(exponent).translate(SUPERSCRIPTS)
+
+
 def sum_of_terms(coefficients: Iterable[float], terms: Iterable[str], digits: int = 6) -> str:
     """2 x² − 3 x + 1. An empty term is the constant."""
     parts = [

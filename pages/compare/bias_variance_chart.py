@@ -9,6 +9,7 @@ from fitscope.core.methods import Setting
 from fitscope.core.plane import Plane
 from fitscope.core.prepare import Prepared
 from fitscope.pages.charts import errors, marks, points, style, words
+from fitscope.pages.charts.errors import Display
 from fitscope.pages.charts.scene import Frame, Headline, Layer, Panel, Scene
 
 GRID_POINTS = 160
@@ -19,12 +20,17 @@ def grid(plane: Plane) -> Floats:
 
 
 def scene(
-    data: Prepared, plane: Plane, setting: Setting, found: Decomposition, truth: Floats | None
+    data: Prepared,
+    plane: Plane,
+    setting: Setting,
+    found: Decomposition,
+    truth: Floats | None,
+    display: Display,
 ) -> Scene:
     order = np.argsort(found.values)
     values, xs = found.values[order], grid(plane)
     parts = {
-        "bias²" if truth is not None else "bias² + noise": (found.bias_squared[order], style.class_color(2))
+        "bias²" if truth is not None else "bias² + noise": (found.bias_squared[order], style.class_color(0))
     }
     parts["variance"] = found.variance[order], style.class_color(1)
     if found.noise is not None:
@@ -73,7 +79,14 @@ def scene(
                 ],
             },
             headlines=tuple(
-                Headline(name.capitalize(), words.number(term[step]), "", tint)
+                Headline(
+                    name.capitalize(),
+                    words.number(term[step]),
+                    "",
+                    tint,
+                    name.partition("²")[0].replace(" ", "_"),
+                    True,
+                )
                 for name, (term, tint) in parts.items()
             ),
             sentences=(larger, method_note),
@@ -83,7 +96,9 @@ def scene(
         []
         if truth is None
         else [
-            style.line(xs, truth, "true function", color=style.class_color(2), dash="dot", hoverinfo="skip")
+            style.line(
+                xs, truth, "true function", color=style.TRUTH, layer="truth", dash="dash", hoverinfo="skip"
+            )
         ]
     )
     traces = [
@@ -92,7 +107,7 @@ def scene(
             parts.items(), ("solid", "dashdot", "dot", "dash"), strict=False
         )
     ]
-    yaxis = errors.error_axis(data.task, *(term for term, _ in parts.values()))
+    yaxis = errors.error_axis(data, *(term for term, _ in parts.values()), display=display)
     numbers = pd.DataFrame({setting.name: values} | {name: term for name, (term, _) in parts.items()})
     curve = Panel(
         "curve",

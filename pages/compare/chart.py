@@ -13,15 +13,12 @@ from fitscope.core.plane import Plane
 from fitscope.core.prepare import Prepared
 from fitscope.core.validation import Assessment, LearningCurve
 from fitscope.pages.charts import errors, marks, points, style, words
+from fitscope.pages.charts.errors import Display
 from fitscope.pages.charts.scene import Figure, Frame, Headline, Mark, Panel, Scene, Trace, still
 from fitscope.pages.regression import chart as regression
 
 Assessments = Mapping[Method, Assessment | InputError]
 MOST_FOLD_ROWS = 300
-
-
-def _setting_at(method: Method, value: float) -> str | None:
-    return f"{method.setting.name} = {value:g}" if method.setting else None
 
 
 def predictions(data: Prepared, method: Method, value: float, x: Floats) -> Labels:
@@ -43,9 +40,9 @@ def side_by_side(data: Prepared, plane: Plane, assessments: Assessments) -> Scen
     sample = points.sample_note(data)
     note = f"{sample.strip(' ()').capitalize()}." if sample else ""
     if data.task == "classification":
-        names = [*(words.short(data.features[axis]) for axis in plane.axes), "the class"]
+        names = [*map(words.short, plane.titles(data)), "the class"]
         note = f"The pictures have {names[0]} across and {names[1]} up{sample}."
-        if plane.is_slice:
+        if plane.hides_features:
             note += f" Rings mark the rows that the model, on all {len(data.features)} features, gets wrong."
     return Scene(tuple(panels), (still(Frame(drawn, sentences=(_ranking(data, solved), note))),), "row")
 
@@ -59,7 +56,7 @@ def table(data: Prepared, assessments: Assessments) -> pd.DataFrame:
         if isinstance(result, InputError):
             rows.append(row | {"Chosen setting": f"No answer. {result}"})
             continue
-        row["Chosen setting"] = _setting_at(method, result.value)
+        row["Chosen setting"] = method.setting_at(result.value)
         row |= {
             "Training error": result.train,
             "Cross-validated error": result.cross_validated,
@@ -69,12 +66,14 @@ def table(data: Prepared, assessments: Assessments) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def cross_validation(data: Prepared, method: Method, result: Assessment, folds: Ints) -> Scene:
+def cross_validation(
+    data: Prepared, method: Method, result: Assessment, folds: Ints, display: Display
+) -> Scene:
     found, setting = result.validation, method.setting.name if method.setting else "model"
     order = np.argsort(found.values)
     values, mean, spread = found.values[order], found.mean[order], found.standard_error[order]
     series = {"training": found.train[order], "cross-validated": mean}
-    yaxis = errors.error_axis(data.task, *series.values(), mean + spread)
+    yaxis = errors.error_axis(data, *series.values(), mean + spread, display=display)
     xaxis = errors.setting_axis(setting, values, log=bool(method.setting and method.setting.log_axis))
     traces = [
         *_band(values, mean, spread, yaxis),
@@ -89,13 +88,14 @@ def cross_validation(data: Prepared, method: Method, result: Assessment, folds: 
     cards = [
         Headline(
             label,
-            _setting_at(method, value) or method.title,
+            method.setting_at(value) or method.title,
             words.error(mean[values == value][0], data.task),
             style.VALIDATION,
+            term,
         )
-        for label, value in (
-            ("Least cross-validated error", found.best),
-            ("Simplest within one standard error", found.one_standard_error),
+        for label, value, term in (
+            ("Least cross-validated error", found.best, "cross_validated"),
+            ("Simplest within one standard error", found.one_standard_error, "one_standard_error"),
         )
     ]
     if result.test is not None:
@@ -105,6 +105,7 @@ def cross_validation(data: Prepared, method: Method, result: Assessment, folds: 
                 words.error(result.test, data.task),
                 method.title_at(result.value),
                 style.TEST,
+                "test_error",
             )
         )
     numbers = pd.DataFrame(
@@ -129,9 +130,11 @@ def cross_validation(data: Prepared, method: Method, result: Assessment, folds: 
     )
 
 
-def learning(data: Prepared, method: Method, value: float, curve: LearningCurve) -> Scene:
+def learning(data: Prepared, method: Method, value: float, curve: LearningCurve, display: Display) -> Scene:
     series = {"training": curve.train, "cross-validated": curve.validation}
-    yaxis = errors.error_axis(data.task, *series.values(), curve.validation + curve.standard_error)
+    yaxis = errors.error_axis(
+        data, *series.values(), curve.validation + curve.standard_error, display=display
+    )
     traces = [
         *_band(curve.sizes, curve.validation, curve.standard_error, yaxis),
         *errors.lines(curve.sizes, series, mode="lines+markers"),
@@ -162,16 +165,15 @@ def _picture(data: Prepared, plane: Plane, method: Method, value: float) -> tupl
             name: predictions(data, method, value, part.raw[rows]) for name, (part, rows) in shown.items()
         }
         return regression.diagonal(data, actual), regression.dots(actual, predicted)
-    figure = points.panel(data, plane, "", shrink=0.65).figure or {}
-    if plane.is_slice:
+    figure = points.panel(data, plane, "", shrink=0.8).figure or {}
+    if plane.hides_features:
         # A slice through many features says little about which model does better on the rows.
         drawn = [(part, points.drawn_rows(data, part)) for part in data.parts.values()]
         wrong = np.vstack(
             [p.x[rows][predictions(data, method, value, p.raw[rows]) != p.y[rows]] for p, rows in drawn]
         )
-        return figure, [
-            marks.rings(wrong[:, plane.axes[0]], wrong[:, plane.axes[1]], 4, width=0.9, role="wrong")
-        ]
+        across, up = plane.project(wrong).T
+        return figure, [marks.rings(across, up, 4, width=0.9, role="wrong")]
     on_grid = predictions(data, method, value, plane.points())
     if data.task == "regression":
         return figure, [marks.path(plane.xs, on_grid, style.class_color(0), width=2.6)]
@@ -209,8 +211,9 @@ def _band(x: Labels, middle: Floats, spread: Floats, yaxis: dict[str, object]) -
     outline = np.append((middle + spread)[sound], np.maximum((middle - spread)[sound], floor)[::-1])
     look: dict[str, Any] = {
         "fill": "toself",
-        "fillcolor": "rgba(138,99,232,0.16)",
+        "fillcolor": "rgba(15,155,142,0.16)",
         "hoverinfo": "skip",
+        "layer": "cross_validated",
         "showlegend": False,
         "mode": "lines",
     }

@@ -1,7 +1,12 @@
 """The Compare page."""
 
+from urllib.parse import urlencode
+
 import streamlit as st
 
+from fitscope.core.errors import InputError
+from fitscope.core.methods import Method
+from fitscope.core.validation import Assessment
 from fitscope.pages.charts import words
 from fitscope.pages.compare import chart
 from fitscope.pages.compare.view import (
@@ -11,13 +16,16 @@ from fitscope.pages.compare.view import (
     SideBySideView,
     ValidationView,
 )
-from fitscope.pages.frame import export, predict_tab, tables
+from fitscope.pages.frame import export, picture, predict_tab
 from fitscope.pages.frame.escaping import literal
-from fitscope.pages.frame.method_page import control_row, header
+from fitscope.pages.frame.header import control_row, header, options_drawer
+from fitscope.pages.frame.messages import page_link
+from fitscope.pages.frame.table_html import table_html
 from fitscope.pages.live import stage
 from fitscope.pages.source import picker
 from fitscope.pages.source.visit import Visit
 from fitscope.pages.state import controls
+from fitscope.pages.state.kinds import written
 
 VIEWS: dict[str, type[CompareView]] = {
     "side_by_side": SideBySideView,
@@ -29,9 +37,9 @@ VIEWS: dict[str, type[CompareView]] = {
 
 
 def show(visit: Visit) -> None:
-    settings, tools = visit.settings, header(visit, "Compare models")
+    settings, (data_slot, tools) = visit.settings, header(visit, "Compare models")
     selection = picker.in_sidebar(
-        visit, CompareView.needs, CompareView.default_data, st.container(key="notices")
+        visit, CompareView.needs, CompareView.default_data, data_slot, st.container(key="notices")
     )
     tab = settings.get("tab")
     with st.container(key="sections"):
@@ -44,30 +52,32 @@ def show(visit: Visit) -> None:
         st.button("Show them on the noisy sine", on_click=visit.workspace.choose, args=("sine", visit.place))
         return
     view = VIEWS[tab](selection)
-    if "folds" in settings.used:
-        with tools, controls.options_drawer():
-            controls.show(settings, "folds", "methods", "rule", "y_tie")
+    with tools, options_drawer():
+        controls.show(settings, "folds", "methods", "rule", "y_tie", "axis")
     with control_row():
-        controls.show(settings, "method", "degree", "k")
+        controls.show(settings, "method", "degree", "k", "tune_gamma")
+        if tab == "side_by_side":
+            controls.show(settings, "picture", label_visibility="collapsed")
     if tab == "predict":
         st.caption("Every method at its chosen setting, fitted to the training rows.")
         predict_tab.show(visit, view)
         return
     if isinstance(view, SideBySideView):
-        stage.live(view.packed, size="fs-thumbs" if view.classes else "fs-strip", caption=view.caption())
-        _comparison(view)
+        picture.show(settings, view, "fs-thumbs" if view.classes else "fs-strip")
+        _comparison(visit, view)
     else:
-        stage.live(view.packed, view.sliders, size="fs-lower", caption=view.caption())
+        picture.show(settings, view, "fs-main fs-lower")
     with st.container(key="details"):
         stage.numbers_on_request(view.packed.scene, tab)
     with tools:
         export.menu(view, view.packed)
 
 
-def _comparison(view: SideBySideView) -> None:
+def _comparison(visit: Visit, view: SideBySideView) -> None:
     table = chart.table(view.data, view.assessments())
     rates = [name for name in table.columns if name.endswith("error")] if view.classes else []
-    tables.show(table, 4, percentages=rates)
+    links = [_link(visit, view, method, result) for method, result in view.assessments().items()]
+    st.html(table_html(table, 4, rates, links))
     measure = "the share of rows predicted wrongly" if rates else "the mean squared error"
     said = (
         f"Error is {measure}. Settings come from {view.fold_count}-fold cross-validation on the training "
@@ -78,4 +88,21 @@ def _comparison(view: SideBySideView) -> None:
             y_tie = method.options["y_tie"]
             winner = "the class with the nearest member" if y_tie is None else f"y_tie = {words.short(y_tie)}"
             said += f" {method.title} gives a tied vote to {winner}."
-    st.caption(literal(said))
+    st.caption(literal(" ".join([said, *view.left_out()])))
+
+
+def _link(
+    visit: Visit, view: SideBySideView, method: Method, result: Assessment | InputError
+) -> tuple[str, str] | None:
+    """A row's address, and the key of the unseen link of Streamlit's that follows it within this session."""
+    if method.name == "baseline" or isinstance(result, InputError):
+        return None
+    page, chosen = view.page_of(method, result.value)
+    query = visit.data_link() | {name: written(value) for name, value in chosen.items()}
+    key = f"open_{method.name}"
+    with st.container(key=key):
+        if page == "compare":
+            st.button(f"Open {method.title}", on_click=visit.follow, args=(page, query))
+        else:
+            page_link(page, f"Open {method.title}", query_params=query)
+    return f"{page}?{urlencode(query, doseq=True)}", key

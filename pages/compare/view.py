@@ -1,12 +1,15 @@
 """Compare's views, one for each tab. All choose settings by cross-validation on the training rows."""
 
+from collections.abc import Callable
 from functools import partial
 
-from fitscope.core import bias_variance, methods, validation
+from fitscope.core import bias_variance, methods, svm, validation
+from fitscope.core.datasets import DATASETS
 from fitscope.core.errors import InputError, SolveError, TimeLimitError
-from fitscope.core.inputs import Ints
+from fitscope.core.inputs import Floats, Ints
 from fitscope.core.methods import Method
 from fitscope.core.validation import Assessment, LearningCurve
+from fitscope.pages.charts.errors import Display
 from fitscope.pages.charts.scene import Scene
 from fitscope.pages.compare import bias_variance_chart, chart
 from fitscope.pages.frame.view import Predictor, Tables, View
@@ -14,6 +17,7 @@ from fitscope.pages.knn import asking
 from fitscope.pages.source.selection import Needs, Selection
 from fitscope.pages.state import jobs
 from fitscope.pages.state.calls import Code
+from fitscope.pages.svm.view import gammas_around_default
 
 MOST_FOLDS = 20
 
@@ -31,6 +35,8 @@ class CompareView(View):
         self.offered = methods.suitable(data.task, len(data.train), len(data.features), self.classes)
 
     def read_method(self, offered: list[Method]) -> Method:
+        """The one method of a tab that draws curves, whose axis is a setting too."""
+        self.display = Display(self.settings.get("axis"))
         name = self.settings.get("method", options={method.name: method.title for method in offered})
         return next(method for method in offered if method.name == name)
 
@@ -50,7 +56,7 @@ class CrossValidatedView(CompareView):
         """The methods with the visitor's tie rule, where they have one."""
         options = {}
         if any("y_tie" in method.options for method in chosen):
-            options["y_tie"] = asking.y_tie(self.settings, self.data, None)
+            options["y_tie"] = asking.y_tie(self.settings, self.data, None)[0]
         return [self.named(method, **method.with_options(options).options) for method in chosen]
 
     def folds(self) -> Ints:
@@ -90,6 +96,48 @@ class SideBySideView(CrossValidatedView):
         titles = [method.title for method in others]
         wanted = self.settings.get("methods", options=tuple(titles), default=titles)
         self.chosen = self.with_options([baseline, *(method for method in others if method.title in wanted)])
+        self.gammas: list[float] = []
+        if any("gamma" in method.options for method in self.chosen) and self.settings.get("tune_gamma"):
+            self.gammas = [float(gamma) for gamma in gammas_around_default(selection, 1, 3)]
+
+    def candidates(self, method: Method) -> list[Method]:
+        """The method at each gamma to try, or else just the method."""
+        if "gamma" in method.options and self.gammas:
+            return [self.named(method, gamma=gamma) for gamma in self.gammas]
+        return [method]
+
+    def left_out(self) -> list[str]:
+        """A sentence for each method of this task that the data does not suit."""
+        rows, features, said = len(self.data.train), len(self.data.features), []
+        for method in methods.METHODS:
+            if method.task != self.data.task or method.suits(rows, features, self.classes):
+                continue
+            if method.suits(rows, 1, self.classes):
+                reason = f"it takes one feature, not {features:,}"
+            elif method.suits(2, features, self.classes):
+                reason = f"{rows:,} training rows are too many for it"
+            else:
+                reason = f"{self.classes:,} classes are too many for it"
+            said.append(f"{method.title} is left out: {reason}.")
+        return said
+
+    def page_of(self, method: Method, value: float) -> tuple[str, dict[str, object]]:
+        """The page and the settings that show a method at its chosen value. Some have only their tab here."""
+        if method.name == "knn" and self.classes:
+            y_tie = method.options["y_tie"]
+            return "knn", {"k": value, "y_tie": asking.NEAREST if y_tie is None else y_tie}
+        if method.name == "rbf_svm":
+            gamma = method.options["gamma"] or svm.default_gamma(self.data.train.scaled)
+            return "svm", {"kernel": "rbf", "C": value, "gamma": gamma}
+        pages: dict[str, tuple[str, dict[str, object]]] = {
+            "knn": ("regression", {"model": "knn", "k": value}),
+            "polynomial": ("regression", {"model": "polynomial", "degree": value}),
+            "linear_regression": ("regression", {"model": "polynomial", "degree": 1}),
+            "least_squares": ("least_squares", {"degree": value}),
+            "linear_svm": ("svm", {"C": value}),
+        }
+        tab = {"tab": "validation", "method": method.name, "folds": self.fold_count, "rule": self.rule}
+        return pages.get(method.name, ("compare", tab))
 
     def assessments(self) -> chart.Assessments:
         """Each method's result, or why it has none."""
@@ -102,17 +150,30 @@ class SideBySideView(CrossValidatedView):
             except SolveError as error:
                 return error.with_traceback(None)
 
+        def best(candidates: list[Method]) -> tuple[Method, Assessment | InputError]:
+            results = {method: attempt(method) for method in candidates}
+            solved = {
+                m: found.cross_validated for m, found in results.items() if isinstance(found, Assessment)
+            }
+            winner = min(solved, key=solved.__getitem__, default=candidates[0])
+            return winner, results[winner]
+
         if len(self.chosen) < 2:
             raise InputError("Choose at least one method under Options.")
-        self.refuse_if_slow(self.chosen)
-        key = ("assessments", self.chosen, self.fold_count, self.rule)
-        return self.selection.keep(key, lambda: {method: attempt(method) for method in self.chosen})
+        tried = [self.candidates(method) for method in self.chosen]
+        self.refuse_if_slow([method for candidates in tried for method in candidates])
+        key = ("assessments", tried, self.fold_count, self.rule)
+        return self.selection.keep(key, lambda: dict(map(best, tried)))
 
     def scene(self) -> Scene:
         return chart.side_by_side(self.data, self.plane, self.assessments())
 
     def script(self) -> str:
-        solved = [method for method in self.chosen if isinstance(self.assessments()[method], Assessment)]
+        solved = [
+            self.named(method, **method.options)
+            for method, result in self.assessments().items()
+            if isinstance(result, Assessment)
+        ]
         rows = "".join(f"    ({method.title!r}, {method.name}_result),\n" for method in solved)
         printing = (
             f"results = [\n{rows}]\nfor title, result in results:\n"
@@ -141,7 +202,9 @@ class ValidationView(CrossValidatedView):
         (self.method,) = self.with_options([self.read_method([m for m in self.offered if m.setting])])
 
     def scene(self) -> Scene:
-        return chart.cross_validation(self.data, self.method, self.assess(self.method), self.folds())
+        return chart.cross_validation(
+            self.data, self.method, self.assess(self.method), self.folds(), self.display
+        )
 
     def script(self) -> str:
         printing = f"""
@@ -175,7 +238,9 @@ class LearningView(CrossValidatedView):
         )
 
     def scene(self) -> Scene:
-        return chart.learning(self.data, self.method, self.assess(self.method).value, self.curve())
+        return chart.learning(
+            self.data, self.method, self.assess(self.method).value, self.curve(), self.display
+        )
 
     def script(self) -> str:
         printing = """
@@ -204,8 +269,11 @@ class BiasVarianceView(CompareView):
     def is_possible(selection: Selection) -> bool:
         return selection.data.task == "regression" and len(selection.data.features) == 1
 
+    def _true_function(self) -> Callable[[Floats], Floats] | None:
+        return DATASETS[self.selection.source.dataset.id].truth if self.selection.truth() else None
+
     def decomposition(self) -> bias_variance.Decomposition:
-        train, truth, seed = self.data.train, self.selection.truth, self.selection.recipe["seed"]
+        train, truth, seed = self.data.train, self._true_function(), self.selection.recipe["seed"]
         jobs.refuse_if_slow(self.data, lambda rows, _: 5 * self.method.estimated_seconds(rows, 1, 0))
         grid = bias_variance_chart.grid(self.plane)
         spacing = f"np.linspace({grid[0]}, {grid[-1]}, {len(grid)})"
@@ -222,9 +290,11 @@ class BiasVarianceView(CompareView):
         )
 
     def scene(self) -> Scene:
-        truth = self.selection.truth
+        truth = self._true_function()
         on_grid = truth(bias_variance_chart.grid(self.plane)) if truth else None
-        return bias_variance_chart.scene(self.data, self.plane, self.setting, self.decomposition(), on_grid)
+        return bias_variance_chart.scene(
+            self.data, self.plane, self.setting, self.decomposition(), on_grid, self.display
+        )
 
     def script(self) -> str:
         printing = """

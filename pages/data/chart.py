@@ -94,7 +94,7 @@ def _matrix(names: list[str], values: Floats, groups: Ints, classes: tuple[objec
                 marker = {
                     "size": style.class_size(index, 7.5 - size * 0.75),
                     "opacity": 0.75,
-                    "color": style.class_color(index) if classes else style.TRAINING,
+                    "color": style.class_colors(classes)[index] if classes else style.TRAINING,
                     "symbol": style.class_symbol(index),
                 }
                 cell = {"xaxis": f"x{_suffix(column)}", "yaxis": f"y{_suffix(row)}"}

@@ -7,6 +7,7 @@ from fitscope.core.errors import InputError
 from fitscope.pages.data.view import DataView
 from fitscope.pages.frame import export, tables
 from fitscope.pages.frame.escaping import literal
+from fitscope.pages.frame.header import header
 from fitscope.pages.frame.messages import Waiting, refuse
 from fitscope.pages.live import stage
 from fitscope.pages.source import notices, picker
@@ -20,11 +21,10 @@ PREVIEW_ROWS = 1000
 
 def show(visit: Visit) -> None:
     settings = visit.settings
-    title_row = st.container(horizontal=True, vertical_alignment="center")
-    title_row.title(DataView.title, anchor=False, width="stretch")
+    data_slot, tools = header(visit, DataView.title)
     notice_box = st.container(key="notices")
     with st.sidebar:
-        source = picker.choose_source(visit, None, DataView.default_data, notice_box)
+        source = picker.choose_source(visit, None, DataView.default_data, data_slot, notice_box)
     column_box, split_box = (st.container(horizontal=True, gap="medium") for _ in range(2))
     status = st.container()
     tab = settings.get("tab")
@@ -45,7 +45,7 @@ def show(visit: Visit) -> None:
     packed = view.packed if tab in ("balance", "matrix") else None
     if packed:
         stage.chart(packed, tab, size="fs-tall" if tab == "matrix" else "", caption=view.caption())
-    with title_row:
+    with tools:
         export.menu(view, packed)
 
 

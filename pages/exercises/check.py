@@ -60,7 +60,7 @@ def checker(selection: Selection) -> Callable[[str], Verdict]:
     first, step = settings.get("from_k", high=len(train)), settings.get("step")
     check = answers.check_knn_regression_curve
     if data.task == "classification":
-        check = partial(answers.check_knn_curve, y_tie=asking.y_tie(settings, data, -1))
+        check = partial(answers.check_knn_curve, y_tie=asking.y_tie(settings, data, -1)[0])
     return lambda numbers: check(
         numbers, *data.arrays(), which=which, first=first, step=step, scale=data.scale
     )

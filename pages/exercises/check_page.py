@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from fitscope.core.answers import Verdict
 from fitscope.core.errors import InputError
@@ -22,7 +23,7 @@ HINTS = {
 }
 
 
-def show(visit: Visit) -> None:
+def show(visit: Visit, data_slot: DeltaGenerator) -> None:
     settings = visit.settings
     st.markdown(
         "**Check my answer.** Choose the data that you used, then give your numbers. Fitscope says whether "
@@ -30,7 +31,9 @@ def show(visit: Visit) -> None:
         "code."
     )
     default = visit.last_fitted if visit.workspace.has(visit.last_fitted) else "titanic"
-    selection = picker.in_sidebar(visit, check.needs(settings), default or "", st.container(key="notices"))
+    selection = picker.in_sidebar(
+        visit, check.needs(settings), default or "", data_slot, st.container(key="notices")
+    )
     judge = check.checker(check.with_used_feature(selection))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         controls.show(settings, "using", width=170)

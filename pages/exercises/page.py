@@ -11,10 +11,10 @@ from fitscope.core.errors import InputError
 from fitscope.pages.exercises import check_page
 from fitscope.pages.exercises.view import QUESTIONS, ExerciseView, is_revealed
 from fitscope.pages.exercises.worked import Question
-from fitscope.pages.frame import export, tables
+from fitscope.pages.frame import export, picture, tables
 from fitscope.pages.frame.escaping import literal
+from fitscope.pages.frame.header import header
 from fitscope.pages.frame.messages import page_link
-from fitscope.pages.frame.method_page import header
 from fitscope.pages.least_squares.tabs import derivation
 from fitscope.pages.live import stage
 from fitscope.pages.source import picker
@@ -24,13 +24,12 @@ from fitscope.pages.source.selection import suggest
 from fitscope.pages.source.visit import Visit
 from fitscope.pages.state import controls
 from fitscope.pages.state.kinds import Query, written
-from fitscope.pages.state.parameters import ON_PAGE
 from fitscope.pages.state.settings import Settings
 
 
 def show(visit: Visit) -> None:
-    settings, tools = visit.settings, header(visit, "Exercises")
-    name, chooser = settings.get("question"), st.container()
+    settings, (data_slot, tools) = visit.settings, header(visit, "Exercises")
+    name, chooser = settings.get("question"), st.container(key="questions")
     check: Query = {}
 
     def changed(new: str) -> None:
@@ -44,37 +43,43 @@ def show(visit: Visit) -> None:
         controls.show(settings, "question", label_visibility="collapsed", changed=changed)
     with st.container():
         if name == "check":
-            check_page.show(visit)
+            check_page.show(visit, data_slot)
         else:
-            check |= _question(visit, name, tools)
+            check |= _question(visit, name, data_slot, tools)
     st.caption(
         "Sheet A follows UCLA's ECE M146, and sheet B a regression sheet of the Czech Technical University. "
-        "The questions are restated here; drop in your course's files to get its numbers."
+        "The questions are restated here; open Data and drop in your course's files to get its numbers."
     )
 
 
-def _question(visit: Visit, name: str, tools: DeltaGenerator) -> Query:
+def _question(visit: Visit, name: str, data_slot: DeltaGenerator, tools: DeltaGenerator) -> Query:
     """Show a question. Gives the link that checks an answer to it, if there is one."""
     question, settings = QUESTIONS[name], visit.settings
-    st.markdown(f"**{name}. {question.title}.** {literal(question.text)}")
-    view = _view(visit, name, question, st.container(key="notices"))
+    view = _view(visit, name, question, data_slot, st.container(key="notices"))
     worked, data = view.worked(), _data_link(visit, view)
     check = data | _as_query({"question": "check", **worked.check}) if worked.check else {}
-    with st.container(horizontal=True, vertical_alignment="center"):
-        reveal = lambda on: settings.put("answer", name if on else None)  # noqa: E731
-        controls.synced(st.toggle, "answer", view.is_revealed, reveal, "Reveal the answer")
-        for link in worked.links if view.is_revealed else worked.links[:1]:
-            page_link(link.page, link.label, query_params=data | _as_query(link.settings))
-        if check:
-            follow = partial(visit.follow, "exercises", check)
-            st.button("Check my answer", type="tertiary", icon=":material/fact_check:", on_click=follow)
     with tools:
         export.menu(view, view.packed)
-    is_beside = len(view.packed.scene.panels) == 1
-    picture, answer = st.columns(2, gap="large") if is_beside else (st.container(), st.container())
-    with picture:
-        stage.chart(view.packed, "exercise", size="" if is_beside else "fs-strip", caption=view.caption())
-    with answer:
+    # A single picture has the words beside it. Several need the whole width, between question and answer.
+    is_single = len(view.packed.scene.panels) == 1
+    with st.container(key="exercise"):
+        asking, drawing = (
+            st.columns([1, 1.9], gap="medium") if is_single else (st.container(), st.container())
+        )
+    with asking:
+        st.markdown(f"**{name}. {question.title}.** {literal(question.text)}")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            controls.synced(
+                st.toggle, "answer", view.is_revealed, partial(_reveal, settings, name), "Reveal the answer"
+            )
+            for link in worked.links if view.is_revealed else worked.links[:1]:
+                page_link(link.page, link.label, query_params=data | _as_query(link.settings))
+            if check:
+                follow = partial(visit.follow, "exercises", check)
+                st.button("Check my answer", type="tertiary", icon=":material/fact_check:", on_click=follow)
+    with drawing:
+        picture.show(settings, view, "fs-alone" if is_single else "fs-main fs-row")
+    with asking if is_single else st.container():
         if view.is_revealed and name == "A3":
             derivation()
         for block in worked.answer if view.is_revealed else ():
@@ -82,17 +87,26 @@ def _question(visit: Visit, name: str, tools: DeltaGenerator) -> Query:
                 tables.show(block)
             elif block:
                 st.markdown(literal(block))
+    with st.container(key="details"):
+        stage.numbers_on_request(view.packed.scene, "exercise")
     return check
 
 
-def _view(visit: Visit, name: str, question: Question, notice_box: DeltaGenerator) -> ExerciseView:
+def _reveal(settings: Settings, name: str, is_on: bool) -> None:
+    settings.put("answer", name if is_on else None)
+
+
+def _view(
+    visit: Visit, name: str, question: Question, data_slot: DeltaGenerator, notice_box: DeltaGenerator
+) -> ExerciseView:
     if question.features is None:
-        st.sidebar.caption("This question's points are printed on the sheet, so it takes no file.")
         return ExerciseView.of(question=name, answer=name if is_revealed(visit.settings, name) else None)
     # A file that is dropped on one question stays with it. Sheet B's questions share theirs.
     visit.place = "B" if name.startswith("B") else name
     suits = partial(_suits, visit, question)
-    return ExerciseView(picker.in_sidebar(visit, question.needs, question.dataset, notice_box, suits))
+    return ExerciseView(
+        picker.in_sidebar(visit, question.needs, question.dataset, data_slot, notice_box, suits)
+    )
 
 
 def _suits(visit: Visit, question: Question, dataset: DataSet) -> bool:
@@ -114,12 +128,11 @@ def _data_link(visit: Visit, view: ExerciseView) -> Query:
     """The question's data as a link, with what other pages would not take for granted spelled out."""
     if view.question.features is None:
         return {"data": [view.question.dataset]}
-    recipe, on_page = view.selection.recipe, ON_PAGE["exercises"]
-    link = {name: texts for name, texts in visit.link().items() if on_page[name].scope != "page"}
+    recipe = view.selection.recipe
     spelled = {"split": recipe.get("split")} if view.question.needs.split else {}
     if isinstance(visit.dataset, Upload):
         spelled |= {"target": recipe["target"], "task": recipe["task"]}
-    return link | _as_query(spelled)
+    return visit.data_link() | _as_query(spelled)
 
 
 def _as_query(settings: Mapping[str, object]) -> Query:

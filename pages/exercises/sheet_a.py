@@ -47,7 +47,7 @@ def nearest_neighbours(selection: Selection) -> Worked:
     for index, (label, curve) in enumerate(curves.items()):
         series = {name: errors.series_of(curve)[name] for name in data.parts}
         axis = errors.error_axis(
-            data.task, *(errors.series_of(c)[name] for c in curves.values() for name in data.parts)
+            data, *(errors.series_of(c)[name] for c in curves.values() for name in data.parts)
         )
         figure = errors.figure(
             errors.lines(curve.values, series), errors.setting_axis("k", curve.values), axis
@@ -193,7 +193,8 @@ def _plain(data: Prepared) -> Scene:
     title = "The rows by class"
     if len(data.features) > 2:
         title += f", on two of their {len(data.features)} features"
-    return Scene((replace(points.panel(data, plane_for(data), ""), title=title + points.sample_note(data)),))
+    panel = replace(points.panel(data, plane_for(data), ""), title=title + points.sample_note(data), term="")
+    return Scene((panel,), layout="row")
 
 
 def _tie_commentary(data: Prepared, curves: dict[object, Curve]) -> tuple[str, str]:

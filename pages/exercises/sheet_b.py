@@ -63,7 +63,7 @@ def polynomials(selection: Selection) -> Worked:
         _table(curve, "degree"),
     )
     solution = _fitted(
-        data, f"Degree {degree}", model.predict(plane_for(data).xs), _curve_panel(curve, "degree")
+        data, f"Degree {degree}", model.predict(plane_for(data).xs), _curve_panel(data, curve, "degree")
     )
     return Worked(
         _fitted(data),
@@ -88,7 +88,7 @@ def neighbours(selection: Selection) -> Worked:
     fit = knn.regress(data.train.x, data.train.y, plane_for(data).xs, k)
     return Worked(
         _fitted(data),
-        _fitted(data, f"k = {k}", fit, _curve_panel(curve, "k")),
+        _fitted(data, f"k = {k}", fit, _curve_panel(data, curve, "k")),
         answer,
         _table(curve, "k"),
         _link(data, {"model": "knn", "k": k, "k_max": LARGEST_K}),
@@ -106,7 +106,9 @@ def flexibility(selection: Selection) -> Worked:
         "included. Error on new rows falls only while the model is gaining real structure, and rises once "
         "it gains mostly noise. So training error cannot choose a model.",
     )
-    solution = Scene(tuple(_curve_panel(curve, setting) for setting, curve in curves.items()), layout="row")
+    solution = Scene(
+        tuple(_curve_panel(data, curve, setting) for setting, curve in curves.items()), layout="row"
+    )
     bias = Link("See bias and variance", "compare", {"features": data.features[0], "tab": "bias_variance"})
     return Worked(
         _fitted(data),
@@ -175,14 +177,21 @@ def _table(curve: Curve, setting: str) -> pd.DataFrame:
     )
 
 
-def _curve_panel(curve: Curve, setting: str) -> Panel:
-    return Panel(setting, f"Error against {setting}", errors.curve_figure(curve, setting, "regression"))
+def _curve_panel(data: Prepared, curve: Curve, setting: str) -> Panel:
+    figure = errors.curve_figure(
+        data, curve.values, errors.series_of(curve), errors.setting_axis(setting, curve.values)
+    )
+    return Panel(setting, f"Error against {setting}", figure)
 
 
 def _fitted(data: Prepared, title: str = "The rows", fit: Floats | None = None, *beside: Panel) -> Scene:
     plane = plane_for(data)
     line = [] if fit is None else [marks.path(plane.xs, fit, style.class_color(0), width=2.6)]
-    return Scene((points.panel(data, plane, title), *beside), (still(Frame({"fit": line})),), "row")
+    return Scene(
+        (points.panel(data, plane, title), *beside),
+        (still(Frame({"fit": line})),),
+        "main" if beside else "row",
+    )
 
 
 QUESTIONS = {

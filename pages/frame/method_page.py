@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
+from typing import Any
+from urllib.parse import urlencode
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from fitscope.core.drawing import Drawing, can_copy
 from fitscope.core.errors import InputError, TooLargeError
 from fitscope.pages.charts import points
 from fitscope.pages.charts.scene import Scene
-from fitscope.pages.frame import export, predict_tab
+from fitscope.pages.frame import export, picture, predict_tab
+from fitscope.pages.frame.header import control_row, header, options_drawer
 from fitscope.pages.frame.messages import Waiting, refuse
-from fitscope.pages.frame.view import View
+from fitscope.pages.frame.method_view import MethodView
 from fitscope.pages.live import stage
 from fitscope.pages.live.payload import pack
 from fitscope.pages.live.stage import Gesture
@@ -23,20 +26,24 @@ from fitscope.pages.source.selection import Selection
 from fitscope.pages.source.visit import Visit
 from fitscope.pages.state import controls
 from fitscope.pages.state.parameters import CLOSED
+from fitscope.pages.state.settings import Settings
 
 SLIDER_HEIGHT = 68
 # What draws each tab, by its name in the link.
 Tabs = Mapping[str, Callable[[], None]]
+# The names of the tabs under each heading.
+Groups = Mapping[str, tuple[str, ...]]
 
 
 class MethodPage:
     """A page's places, from the top. Enter `opened` for its rows, then call `picture` and `details`."""
 
-    def __init__(self, visit: Visit, view: type[View]) -> None:
+    def __init__(self, visit: Visit, view: type[MethodView]) -> None:
         self._visit, self._view_class = visit, view
-        self._tools = header(visit, view.title)
+        self._data_slot, self._tools = header(visit, view.title)
+        self._comparing = self._tools.container(horizontal=True, width="content")
         self._edit_switch = self._tools.container(width="content")
-        self.options = self._tools.container(width="content")
+        self._options = self._tools.container(width="content")
         self._notices = st.container(key="notices")
         self.controls = control_row()
         self._toolbar, self._stage = st.container(), st.container()
@@ -48,7 +55,9 @@ class MethodPage:
         visit, view = self._visit, self._view_class
         selection = None
         try:
-            selection = picker.in_sidebar(visit, view.needs, view.default_data, self._notices)
+            selection = picker.in_sidebar(
+                visit, view.needs, view.default_data, self._data_slot, self._notices
+            )
             yield selection
         except InputError as error:
             drawn = visit.dataset
@@ -66,13 +75,19 @@ class MethodPage:
         if "target" in visit.settings.given:
             visit.workspace.settings[visit.last_fitted]["task"] = [selection.data.task]
 
+    @contextmanager
+    def options(self) -> Iterator[None]:
+        with self._options, options_drawer():
+            yield
+
     def picture(
         self,
-        view: View,
+        view: MethodView,
         *,
         on_click: Callable[[Gesture], None] | None = None,
         on_drag: Callable[[Gesture], Scene | None] | None = None,
         handles: list[list[float]] | None = None,
+        compares: bool = True,
     ) -> None:
         """The live chart. `on_drag` hears of the view's own `handles`, also while points are being edited."""
         packed = view.packed
@@ -82,7 +97,7 @@ class MethodPage:
 
         def draft(drawing: Drawing) -> Scene:
             try:
-                return view.draft(drawing).scene()
+                return view.draft(drawing).whole_scene()
             except InputError:
                 return points.sheet(drawing, "")
 
@@ -99,11 +114,16 @@ class MethodPage:
 
         tool = "edit" if editor else "handles" if on_drag else "ask" if on_click else ""
         with self._stage:
-            stage.live(packed, view.sliders, tool, handle, caption=view.caption())
+            picture.show(view.settings, view, tool=tool, handle=handle)
+        if compares:
+            with self._comparing:
+                self._comparing_buttons(view)
         with self._tools:
             export.menu(view, packed)
 
-    def details(self, view: View, tabs: Tabs, default: str = CLOSED) -> None:
+    def details(
+        self, view: MethodView, tabs: Tabs, default: str = CLOSED, groups: Groups | None = None
+    ) -> None:
         """The page's own `tabs`, and those of every page. Only the open one runs."""
         settings, packed = view.settings, view.packed
         tabs = {**tabs, "numbers": lambda: stage.numbers(packed.scene), CLOSED: lambda: None}
@@ -112,18 +132,57 @@ class MethodPage:
         titles = {name: title for name, title in settings.options("tab").items() if name in tabs}
         opened = settings.get("tab", options=titles, default=default)
         with self._details:
-            controls.show(settings, "tab", label_visibility="collapsed")
+            if groups:
+                _grouped_tabs(settings, titles, groups)
+            else:
+                controls.show(settings, "tab", label_visibility="collapsed")
             try:
                 tabs[opened]()
             except InputError as error:
                 refuse(error, settings)
 
+    def _comparing_buttons(self, view: MethodView) -> None:
+        settings, dataset = view.settings, view.selection.source.dataset
+
+        def button(label: str, icon: str, hint: str, **options: Any) -> None:
+            st.button(label, icon=f":material/{icon}:", help=hint, type="tertiary", **options)
+
+        if view.selection.is_random:
+            is_generated = "size" in settings.used
+            verb = "Generates" if is_generated else "Splits"
+            hint = f"{verb} the rows anew, and leaves this fit as a faint line."
+            button("New sample" if is_generated else "New split", "casino", hint, on_click=view.new_sample)
+        if view.earlier:
+            button(
+                "Clear",
+                "ink_eraser",
+                "Removes the earlier fits.",
+                on_click=partial(settings.put, "earlier", None),
+            )
+        if view.pinned:
+            button(
+                "Unpin", "keep_off", "Removes the pinned fit.", on_click=partial(settings.put, "pin", None)
+            )
+            return
+        link = self._visit.link()
+        kept = {
+            name: texts
+            for name, texts in link.items()
+            if name not in ("pin", "earlier", "tab", "hide", "edit")
+        }
+        hint = "Keeps this fit in the picture, to compare it with the next."
+        is_impossible = isinstance(dataset, Drawn) and "points" not in link
+        if is_impossible:
+            hint = "A pinned fit lives in the link, and this drawing's points are not in it."
+        pin = partial(settings.put, "pin", f"{view.page}?{urlencode(kept, doseq=True)}")
+        button("Pin", "keep", hint, on_click=pin, disabled=is_impossible)
+
     def _editor(self, make: Callable[[], Editor], is_editable: bool) -> Editor | None:
         settings = self._visit.settings
         wanted = settings.get("edit")
-        hint = None if is_editable else "Choose one or two features under Columns to edit their points."
-        with self._edit_switch:
-            controls.show(settings, "edit", disabled=not is_editable, help=hint)
+        if is_editable:
+            with self._edit_switch:
+                controls.show(settings, "edit")
         if not (wanted and is_editable):
             return None
         with self._toolbar:
@@ -150,14 +209,25 @@ class MethodPage:
             stage.live(pack(points.sheet(drawing, message)), (), "edit" if editor else "", handle)
 
 
-def header(visit: Visit, title: str) -> DeltaGenerator:
-    """The title row. Gives the place for the tools, which presenting hides."""
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.title(title, anchor=False, width="stretch")
-        tools = st.container(horizontal=True, vertical_alignment="center", width="content", key="tools")
-        controls.show(visit.settings, "present")
-    return tools
-
-
-def control_row() -> DeltaGenerator:
-    return st.container(horizontal=True, vertical_alignment="center", gap="medium", key="controls")
+def _grouped_tabs(settings: Settings, titles: Mapping[str, str], groups: Groups) -> None:
+    """A few headings, and beside the open one its own tabs."""
+    opened = settings.used["tab"].value
+    heading = next((title for title, names in groups.items() if opened in names), None)
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        controls.synced(
+            st.segmented_control,
+            "tab_group",
+            heading,
+            lambda new: settings.put("tab", groups[new][0] if new else CLOSED),
+            "Details",
+            list(groups),
+            label_visibility="collapsed",
+        )
+        names = [name for name in groups.get(heading or "", ()) if name in titles]
+        if len(names) > 1:
+            look: dict[str, Any] = {
+                "format_func": titles.get,
+                "required": True,
+                "label_visibility": "collapsed",
+            }
+            controls.synced(st.pills, "tab", opened, partial(settings.put, "tab"), heading, names, **look)

@@ -5,6 +5,7 @@ import itertools
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from html import escape
 
 import pandas as pd
@@ -27,7 +28,7 @@ def build(view: View, packed: Packed, tables: Tables) -> str:
         for name, code in files.items()
         if name.endswith(".js") and name != PLOTLY
     }
-    fixed = [Slider(s.key, s.labels, s.step, s.plays and s in movable) for s in sliders]
+    fixed = [replace(s, plays=s.plays and s in movable) for s in sliders]
     moving = {slider.key for slider in movable}
     listed = [
         (f"{label} (in the tables)" if name in moving else label, value)
@@ -52,7 +53,7 @@ def build(view: View, packed: Packed, tables: Tables) -> str:
         "tables": "".join(folded),
         "plotly": _data_url(files[PLOTLY]),
         "modules": json.dumps({"imports": modules}),
-        "scene": base64.b64encode(message(packed, fixed)).decode(),
+        "scene": base64.b64encode(message(packed, fixed, hidden=view.hidden(view.settings))).decode(),
     }
     return re.sub(r"\{\{(\w+)\}\}", lambda match: parts[match[1]], files["report.html"])
 
@@ -61,7 +62,9 @@ def _movable(scene: Scene, sliders: Sequence[Slider]) -> list[Slider]:
     """The sliders for which the scene holds a picture at every combination of steps."""
     chosen: list[Slider] = []
     for slider in sliders:
-        ranges = {s.key: range(len(s.labels)) if s in (*chosen, slider) else [s.step] for s in sliders}
+        ranges = {
+            s.key: range(s.first, len(s.labels)) if s in (*chosen, slider) else [s.step] for s in sliders
+        }
         needed = (
             (layer, steps)
             for layer in scene.layers
@@ -76,7 +79,8 @@ def _slider(slider: Slider) -> str:
     return (
         f'<label class="st-key-{slider.key}" data-labels="{escape(json.dumps(slider.labels))}">'
         f"<span>{slider.key} = <output>{escape(slider.labels[slider.step])}</output></span>"
-        f'<input type="range" min="0" max="{len(slider.labels) - 1}" value="{slider.step}"></label>'
+        f'<input type="range" min="{slider.first}" '
+        f'max="{len(slider.labels) - 1}" value="{slider.step}"></label>'
     )
 
 

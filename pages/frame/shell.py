@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -31,7 +32,8 @@ def run(pages: Mapping[str, tuple[str, Callable[[Visit], None]]]) -> None:
     }
     page = st.navigation(list(st.session_state["pages"].values()), position="top")
     title = f"{page.title} · Fitscope" if page.url_path else "Fitscope"
-    st.set_page_config(page_title=title, page_icon="📈", layout="wide")
+    sidebar: Any = "auto" if page.url_path == "data" else "collapsed"
+    st.set_page_config(page_title=title, page_icon="📈", layout="wide", initial_sidebar_state=sidebar)
 
     context = get_script_run_ctx()
     from_history = bool(context and context.is_history_navigation)

@@ -1,6 +1,6 @@
 """A table as plain HTML, for the pages and the report."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from html import escape
 from numbers import Integral, Real
 
@@ -9,13 +9,22 @@ import pandas as pd
 from fitscope.pages.charts import words
 
 
-def table_html(frame: pd.DataFrame, digits: int = 6, percentages: Collection[str] = ()) -> str:
-    head, columns = [], []
+def table_html(
+    frame: pd.DataFrame,
+    digits: int = 6,
+    percentages: Collection[str] = (),
+    links: Sequence[tuple[str, str] | None] = (),
+) -> str:
+    """`links` holds an address for each row's first cell, and a key for web/shortcuts.js."""
+    head: list[str] = []
+    columns = []
     for name, values in frame.items():
         kind = ' class="fs-number"' if pd.api.types.is_numeric_dtype(values) else ""
         cells = (
             escape(words.percent(v)) if name in percentages else _cell(v, digits) for v in values.tolist()
         )
+        if links and not head:
+            cells = (_linked(cell, link) for cell, link in zip(cells, links, strict=True))
         head.append(f'<th scope="col"{kind}>{escape(str(name))}</th>')
         columns.append([f"<td{kind}>{cell}</td>" for cell in cells])
     body = "".join(f"<tr>{''.join(row)}</tr>" for row in zip(*columns, strict=True))
@@ -31,6 +40,10 @@ def with_unique_names(frame: pd.DataFrame) -> pd.DataFrame:
             name += "_"
         names.append(name)
     return frame.set_axis(names, axis=1)
+
+
+def _linked(cell: str, link: tuple[str, str] | None) -> str:
+    return f'<a href="{escape(link[0])}" data-page-link="{escape(link[1])}">{cell}</a>' if link else cell
 
 
 def _cell(value: object, digits: int) -> str:

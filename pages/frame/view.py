@@ -1,6 +1,5 @@
 """A view turns settings and a data set into a scene, a script and tables. It knows nothing of Streamlit."""
 
-import copy
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +7,6 @@ from typing import ClassVar, Self
 
 import pandas as pd
 
-from fitscope.core.drawing import Drawing
 from fitscope.core.inputs import Floats, Labels
 from fitscope.core.prepare import Prepared
 from fitscope.pages.charts import words
@@ -41,7 +39,9 @@ class View:
     needs: ClassVar[Needs]
     title: str
     sliders: Sequence[Slider] = ()
-    is_draft = False
+    # The layers that wait for a click, and those of them that have not had it.
+    foldable: tuple[str, ...] = ()
+    folded: frozenset[str] = frozenset()
 
     def __init__(self, selection: Selection) -> None:
         self.selection = selection
@@ -70,6 +70,10 @@ class View:
         """The pictures, numbers and sentences, at every step of the sliders."""
         raise NotImplementedError
 
+    def whole_scene(self) -> Scene:
+        """The scene with whatever is drawn over it for comparison."""
+        return self.scene()
+
     def script(self) -> str | None:
         """A Python script that repeats this view's calls and prints its numbers."""
         return None
@@ -93,19 +97,16 @@ class View:
     @cached_property
     def packed(self) -> Packed:
         """The scene as the browser gets it, cached by every setting that it depends on."""
-        key = ("scene", type(self).__name__, self.settings.picture_key(*self.followed_live()))
-        return self.selection.keep(key, lambda: pack(self.scene()))
+        return self.selection.keep(("scene", self.scene_key()), lambda: pack(self.whole_scene()))
 
-    def steps(self, slider: Slider) -> Sequence[int]:
-        """The steps to make frames for: all of them, except in mid-drag."""
-        return [slider.step] if self.is_draft else range(len(slider.labels))
+    def hidden(self, settings: Settings) -> list[str]:
+        """The layers that the browser is not to draw."""
+        return sorted({*settings.get("hide"), *self.folded})
 
-    def draft(self, drawing: Drawing) -> Self:
-        """This view of a drawing in mid-drag."""
-        draft = copy.copy(self)
-        draft.selection, draft.is_draft = self.selection.draft(drawing), True
-        draft.plane = draft.selection.plane()
-        return draft
+    def scene_key(self, *left_out: str) -> tuple[object, ...]:
+        """All that the scene depends on besides the rows."""
+        steps = [(slider.labels, slider.first) for slider in self.sliders]
+        return type(self).__name__, self.settings.picture_key(*self.followed_live(), *left_out), steps
 
     def described(self) -> dict[str, tuple[str, str]]:
         """The data set and every setting that decides a number, each as a label and a value."""

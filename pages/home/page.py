@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from fitscope.pages.frame import picture
 from fitscope.pages.frame.messages import page_link
 from fitscope.pages.home.view import HomeView
-from fitscope.pages.live import stage
 from fitscope.pages.source.datasets import BuiltIn
 from fitscope.pages.source.loading import load
 from fitscope.pages.source.selection import select
@@ -24,6 +24,8 @@ WAYS_IN = [
     ("exercises", "Exercises", "school", "Two worked sheets. Paste your answer to learn why it differs."),
 ]
 # fmt: on
+# Each page opens from here in its simplest view.
+SIMPLEST = {"regression": {"model": "polynomial"}, "svm": {"tab": "none"}}
 
 
 def show(visit: Visit) -> None:
@@ -33,16 +35,16 @@ def show(visit: Visit) -> None:
             "Move a slider, and the fit and its errors follow your thumb. Use a built-in data set, draw "
             "your own points, or drop in a CSV or Excel file, which the server never saves."
         )
-    ways_in, picture = st.columns([1.15, 1], gap="large")
+    ways_in, taster = st.columns([1.15, 1], gap="large")
     with ways_in:
         for pair in zip(WAYS_IN[::2], WAYS_IN[1::2], strict=True):
             for column, (page, title, icon, about) in zip(st.columns(2, border=True), pair, strict=True):
                 with column:
-                    page_link(page, f"**{title}**", icon)
+                    page_link(page, f"**{title}**", icon, query_params=SIMPLEST.get(page))
                     st.markdown(about)
         page_link("data", "**Your data**: look a table over and choose its columns", "upload_file")
     # No data set is opened, so these are the defaults whatever the visitor has done to the moons elsewhere.
     view = HomeView(select(load(visit.settings, BuiltIn(HomeView.default_data), SHARED), HomeView.needs))
-    with picture:
+    with taster:
         controls.show(visit.settings, "k")
-        stage.live(view.packed, view.sliders, size="fs-taster")
+        picture.show(visit.settings, view, "fs-taster")

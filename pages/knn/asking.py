@@ -53,14 +53,17 @@ def asked_point(settings: Settings, data: Prepared) -> AskedPoint | None:
     return AskedPoint(kind, part.x[index], part, index)
 
 
-def y_tie(settings: Settings, data: Prepared, default_place: int | None) -> Any:
-    """The class that wins a tie. Without a default class, the default is None: the nearest member's."""
-    labels = {literal(label): label for label in data.classes.tolist()}
-    if len(labels) < len(data.classes):
-        labels = {
-            f"{literal(label)} ({place})": label for place, label in enumerate(data.classes.tolist(), 1)
-        }
-    options = {text: str(label) for text, label in labels.items()}
-    if default_place is None:
-        return labels.get(settings.get("y_tie", options={NEAREST: "The nearest member's class"} | options))
-    return labels[settings.get("y_tie", options=options, default=list(options)[default_place])]
+def y_tie(settings: Settings, data: Prepared, default_place: int | None) -> tuple[Any, list[Any]]:
+    """The class that wins a tie, and all that are on offer. None stands for the nearest member's class.
+
+    That is the default without a `default_place` among the classes, and is otherwise offered only if given.
+    """
+    classes = data.classes.tolist()
+    labels = {literal(label): label for label in classes}
+    if len(labels) < len(classes):
+        labels = {f"{literal(label)} ({place})": label for place, label in enumerate(classes, 1)}
+    default = NEAREST if default_place is None else list(labels)[default_place]
+    if NEAREST in (default, *settings.given.get("y_tie", ())):
+        labels.setdefault(NEAREST, None)
+    options = {text: NEAREST if label is None else str(label) for text, label in labels.items()}
+    return labels[settings.get("y_tie", options=options, default=default)], list(labels.values())

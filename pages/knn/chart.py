@@ -1,67 +1,96 @@
 """k-NN classification: regions and error curves for every k and y_tie."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from fitscope.core import metrics
 from fitscope.core.curves import Curve
+from fitscope.core.inputs import Floats
 from fitscope.core.knn import SplitVotes, Votes
 from fitscope.core.methods.knn import K
 from fitscope.core.plane import Plane
 from fitscope.core.prepare import Prepared
 from fitscope.pages.charts import errors, points, style, words
+from fitscope.pages.charts.errors import Display
 from fitscope.pages.charts.scene import Figure, Frame, Headline, Layer, Panel, Scene
+
+
+@dataclass(frozen=True)
+class TieRule:
+    """One step of the y_tie slider. A `label` of None stands for the nearest member's class."""
+
+    label: Any
+    curve: Curve
+    true_errors: Floats | None
+
+    @property
+    def name(self) -> str:
+        return "the nearest member" if self.label is None else str(self.label)
+
+
+@dataclass(frozen=True)
+class Results:
+    """`votes` are those of the rows and `grid` those on the plane. `rules` are by the slider's steps.
+
+    `verdicts`, by the steps of k and y_tie, are about one point, and replace those on the whole fit.
+    """
+
+    votes: SplitVotes
+    grid: Votes
+    rules: Mapping[int, TieRule]
+    verdicts: Mapping[tuple[int, int], str]
 
 
 def scene(
     data: Prepared,
     plane: Plane,
-    votes: SplitVotes,
-    grid: Votes,
-    k_steps: Sequence[int],
-    tie_steps: Sequence[int],
+    results: Results,
+    steps: tuple[Sequence[int], Sequence[int]],
+    k_axis: dict[str, Any],
+    display: Display,
     both: bool,
-    verdicts: Mapping[tuple[int, int], str],
 ) -> Scene:
-    """`grid` holds the votes on the plane. A y_tie step is an index into the classes.
-
-    A verdict on one point, where there is one, takes the place of the sentences on the whole fit.
-    """
-    labels = data.classes.tolist()
-    two = len(labels) == 2
-    curves = {tie: votes.curve(labels[tie]) for tie in (range(2) if two else tie_steps)}
+    """Frames for these `steps` of k and of y_tie."""
     baseline, guess = _baseline(data)
     frames, figures = {}, {}
-    for tie in tie_steps:
-        curve, winners = curves[tie], grid.codes(labels[tie])
-        series, best = errors.series_of(curve), errors.best_sentence(curve, "k")
-        figures[(tie,)] = Frame(figures={"curve": _curves(data, curves, tie, baseline, both and two)})
-        for step in k_steps:
-            fit = errors.fit_sentence(data, curve, step, K)
+    for tie in steps[1]:
+        rule = results.rules[tie]
+        winners, series = results.grid.codes(rule.label), errors.series_of(rule.curve, rule.true_errors)
+        others = [other for other in results.rules.values() if other is not rule]
+        figures[(tie,)] = Frame(
+            figures={"curve": _curves(data, rule, others, baseline, k_axis, display, both)}
+        )
+        best = errors.best_sentence(rule.curve, "k")
+        for step in steps[0]:
+            verdict = results.verdicts.get((step, tie))
             frames[step, tie] = Frame(
                 marks={
-                    "fit": [points.regions(plane, data.classes, winners[step], grid.tied[step])],
+                    "fit": [points.regions(plane, data.classes, winners[step], results.grid.tied[step])],
                     "curve": errors.marker(step + 1, series, step),
                 },
-                headlines=(*errors.headlines(data, series, step), guess),
-                sentences=(verdicts[step, tie],)
-                if verdicts
-                else (fit, best, _ties(votes, step, labels[tie], two)),
+                headlines=(*errors.headlines(data, series, step, display), guess),
+                sentences=(verdict or errors.fit_sentence(data, rule.curve, step, K),),
+                notes={}
+                if verdict
+                else {"leave_one_out": best, "ties": _ties(data, results.votes, step, rule)},
             )
     tables = [
-        errors.numbers(data, "k", c.values, errors.series_of(c), f", y_tie = {labels[tie]}").set_index("k")
-        for tie, c in curves.items()
+        errors.numbers(
+            data, "k", r.curve.values, errors.series_of(r.curve, r.true_errors), f", y_tie = {r.name}"
+        )
+        for r in results.rules.values()
     ]
-    fit_panel = points.panel(
-        data, plane, "Decision regions", [style.key("tied vote", symbol="square-x-open")]
+    numbers = pd.concat([table.set_index("k") for table in tables], axis=1).reset_index()
+    keys = [points.REGIONS_KEY, style.key("tied vote", symbol="square-x-open", layer="ties")]
+    panels = (
+        points.panel(data, plane, points.REGIONS, keys),
+        Panel("curve", "Error against k", numbers=numbers),
     )
-    curve_panel = Panel(
-        "curve",
-        "Error against k",
-        numbers=tables[0].join(tables[1:]).reset_index() if tables[1:] else tables[0].reset_index(),
-    )
-    return Scene((fit_panel, curve_panel), (Layer(("y_tie",), figures), Layer(("k", "y_tie"), frames)))
+    return Scene(panels, (Layer(("y_tie",), figures), Layer(("k", "y_tie"), frames)))
 
 
 def regions_alone(data: Prepared, plane: Plane, curve: Curve, grid: Votes) -> Scene:
@@ -72,50 +101,49 @@ def regions_alone(data: Prepared, plane: Plane, curve: Curve, grid: Votes) -> Sc
         )
         for step, codes in enumerate(grid.codes())
     }
-    return Scene((points.panel(data, plane, "k-NN on two moons"),), (Layer(("k",), frames),))
+    return Scene((points.panel(data, plane, "k-NN on two moons"),), (Layer(("k",), frames),), "row")
 
 
 def _baseline(data: Prepared) -> tuple[float, Headline]:
     label, part = metrics.majority_class(data.train.y), data.test or data.train
     rate = metrics.error_rate(part.y, np.full(len(part), label))
-    detail = f"{round(rate * len(part)):,} of {len(part):,} wrong"
-    return rate, Headline(f"Baseline: always {words.short(label, 14)}", words.percent(rate), detail)
-
-
-def _curves(data: Prepared, curves: dict[int, Curve], tie: int, baseline: float, both: bool) -> Figure:
-    curve = curves[tie]
-    traces = errors.lines(curve.values, errors.series_of(curve))
-    if both:
-        other = f"y_tie = {style.literal(data.classes[1 - tie], 14)}"
-        faint = errors.lines(
-            curve.values,
-            errors.series_of(curves[1 - tie]),
-            f", {other}",
-            width=1.2,
-            opacity=0.55,
-            showlegend=False,
-        )
-        traces += [*faint, style.key(f"thin: {other}")]
-    # One axis for every y_tie, so that switching moves the curves and nothing else.
-    shown = [values for c in curves.values() for values in errors.series_of(c).values()]
-    if baseline <= 2 * np.nanmax(shown):
-        traces.append(errors.level(curve.values, baseline, "baseline"))
-        shown.append(np.array([baseline]))
-    return errors.figure(traces, errors.setting_axis("k", curve.values), errors.error_axis(data.task, *shown))
-
-
-def _ties(votes: SplitVotes, step: int, label: object, two: bool) -> str:
-    counts = {
-        name: int(part.tied[step].sum())
-        for name, part in (("training", votes.train), ("test", votes.test))
-        if part
-    }
-    if not any(counts.values()):
-        return "No row's vote is tied."
-    rule = f"and goes to y_tie = {words.short(label)}"
-    if not two:
-        rule += " where that class is among the leaders"
-    return (
-        "The vote is tied for "
-        f"{words.series(words.count(n, f'{name} row') for name, n in counts.items())}, {rule}."
+    title, detail = (
+        f"Always guessing class {words.short(label, 14)}",
+        f"{round(rate * len(part)):,} of {len(part):,} wrong",
     )
+    return rate, Headline(title, words.percent(rate), detail, term="baseline", is_minor=True)
+
+
+def _curves(
+    data: Prepared,
+    rule: TieRule,
+    others: list[TieRule],
+    baseline: float,
+    k_axis: dict[str, Any],
+    display: Display,
+    both: bool,
+) -> Figure:
+    values = rule.curve.values
+    extra = [errors.level(values, baseline, "guessing", "baseline")]
+    # The other rules' curves are there even unseen, so that switching moves the curves and not the axis.
+    for other in others:
+        suffix = f"y_tie = {style.literal(other.name, 20)}"
+        look = {"width": 1.1, "opacity": 0.55, "showlegend": False, "visible": both}
+        extra += errors.lines(values, errors.series_of(other.curve, other.true_errors), f", {suffix}", **look)
+        extra += [style.key(f"thin: {suffix}", width=1.1)] if both else []
+    figure = errors.curve_figure(
+        data, values, errors.series_of(rule.curve, rule.true_errors), k_axis, display, extra
+    )
+    return figure | {"data": [trace for trace in figure["data"] if trace.get("visible", True)]}
+
+
+def _ties(data: Prepared, votes: SplitVotes, step: int, rule: TieRule) -> str:
+    parts = (("training", votes.train), ("test", votes.test))
+    counts = {name: int(part.tied[step].sum()) for name, part in parts if part}
+    if not any(counts.values()):
+        return ""
+    winner = "the nearest member's class" if rule.label is None else f"y_tie = {words.short(rule.label)}"
+    if len(data.classes) > 2 and rule.label is not None:
+        winner += " where that class is among the leaders"
+    rows = words.series(words.count(count, f"{name} row") for name, count in counts.items())
+    return f"The vote is tied for {rows}, and goes to {winner}."

@@ -20,12 +20,12 @@ def show(visit: Visit) -> None:
         view = KnnView(selection)
         # The tie rule that was on screen goes with the data set to Compare and Check my answer.
         settings.put("y_tie", settings.used["y_tie"].value)
-        with page.options, controls.options_drawer():
+        with page.options():
             controls.show(settings, *options.NAMES)
+            controls.side_by_side(settings, *options.RANGE)
+            controls.show(settings, "axis", "log_k", "both")
         with page.controls:
-            controls.show(settings, "k")
-            controls.show(settings, "y_tie", width=190)
-            controls.show(settings, "both")
+            controls.show(settings, "k", "y_tie", "picture")
         page.picture(view, on_click=partial(why.ask_at, view))
         tabs = {
             asking.TAB: partial(_why, view),

@@ -9,7 +9,8 @@ from fitscope.core import knn
 from fitscope.core.inputs import Floats, Labels
 from fitscope.pages.charts import neighbours
 from fitscope.pages.charts.scene import Scene
-from fitscope.pages.frame.view import Predictor, View, curve_printing
+from fitscope.pages.frame.method_view import MethodView
+from fitscope.pages.frame.view import Predictor, curve_printing
 from fitscope.pages.knn import asking, chart, options
 from fitscope.pages.knn.asking import AskedPoint
 from fitscope.pages.source.selection import Needs, Selection
@@ -19,16 +20,15 @@ MOST_LIVE_CLASSES = 6
 MOST_ROWS_FOR_LIVE_VOTES = 5000
 
 
-class KnnView(View):
+class KnnView(MethodView):
     page, title, default_data = "knn", "k-nearest neighbours", "moons"
     needs = Needs("classification", scaling="several features")
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
         settings, data = self.settings, self.data
-        self.options, self.k_max = options.read(selection)
-        self.k: int = settings.get("k", high=self.k_max)
-        self.y_tie = asking.y_tie(settings, data, 0)
+        self.options, self.k, self.k_max = options.read(selection)
+        self.y_tie, self._tie_labels = asking.y_tie(settings, data, 0)
         self.sliders = [settings.slider("k"), settings.slider("y_tie", plays=False)]
         self.shows_both = len(data.classes) == 2 and settings.get("both")
         self.asked = asking.asked_point(settings, data)
@@ -71,13 +71,18 @@ class KnnView(View):
         tie_steps = self.steps(tie_slider) if "y_tie" in self.followed_live() else [tie_slider.step]
         options.refuse_if_slow(data, self.k_max, plane.shape[0] * plane.shape[1], metric)
         grid = self.selection.keep(
-            ("grid votes", plane.axes, self.k_max, self.options),
+            ("grid votes", plane.key, self.k_max, self.options),
             lambda: knn.vote(
                 data.train.x, data.train.y, plane.points(), k_steps[-1] + 1, scale=data.scale, **self.options
             ),
         )
         verdicts = self._verdicts(self.asked, k_steps, tie_steps) if self.asked else {}
-        scene = chart.scene(data, plane, self.votes(), grid, k_steps, tie_steps, self.shows_both, verdicts)
+        rules = self._rules(range(len(self._tie_labels)) if len(data.classes) == 2 else tie_steps)
+        results, k_axis = (
+            chart.Results(self.votes(), grid, rules, verdicts),
+            options.k_axis(self.settings, self.k_max),
+        )
+        scene = chart.scene(data, plane, results, (k_steps, tie_steps), k_axis, self.display, self.shows_both)
         if self.asked is None:
             return scene
         middle = np.full(self.k_max, (len(plane.classes) - 1) / 2)
@@ -91,13 +96,24 @@ class KnnView(View):
     def predictors(self) -> dict[str, Predictor]:
         return {"knn": Predictor(f"k-NN, k = {self.k}", self.predict)}
 
+    def _rules(self, tie_steps: Sequence[int]) -> dict[int, chart.TieRule]:
+        data, truth, rules = self.data, self.truth, {}
+        anywhere = truth and knn.vote(
+            data.train.x, data.train.y, truth.points, self.k_max, scale=data.scale, **self.options
+        )
+        for step in tie_steps:
+            label = self._tie_labels[step]
+            true_errors = truth.error(data.classes[anywhere.codes(label)]) if truth and anywhere else None
+            rules[step] = chart.TieRule(label, self.votes().curve(label), true_errors)
+        return rules
+
     def _verdicts(
         self, asked: AskedPoint, k_steps: Sequence[int], tie_steps: Sequence[int]
     ) -> dict[tuple[int, int], str]:
         """The vote at the asked point for each step, to stand under the picture while k moves."""
         if len(self.data.train) > MOST_ROWS_FOR_LIVE_VOTES:
             return {}
-        said, labels = {}, self.data.classes.tolist()
+        said, labels = {}, self._tie_labels
         for step in k_steps:
             vote = self.explain(asked, step + 1, self.y_tie)
             for tie in tie_steps:

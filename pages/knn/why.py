@@ -27,7 +27,7 @@ def ask_at(view: View, gesture: Gesture) -> None:
         settings.put("ask", "left_out" if stays_left_out else part)
         settings.put("row", row)
     else:
-        across, up = np.array(rounded(view.plane.window, *gesture.at))[:, None]
+        across, up = np.array(rounded(view.plane.visible, *gesture.at))[:, None]
         settings.put("ask", "point")
         settings.put("point", tuple(view.plane.lift(across, up)[0].tolist()))
 

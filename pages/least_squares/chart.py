@@ -12,21 +12,28 @@ from fitscope.core.methods.least_squares import DEGREE
 from fitscope.core.plane import Plane, transect
 from fitscope.core.prepare import Prepared
 from fitscope.pages.charts import errors, marks, points, style, words
+from fitscope.pages.charts.errors import Display
 from fitscope.pages.charts.scene import Figure, Frame, Headline, Layer, Panel, Scene, still
 
 MOST_SCORE_LINES = 12
 
 
-def scene(data: Prepared, plane: Plane, curve: Curve, models: Mapping[int, Classifier]) -> Scene:
+def scene(
+    data: Prepared,
+    plane: Plane,
+    curve: Curve,
+    models: Mapping[int, Classifier],
+    true_errors: Floats | None = None,
+    display: Display = errors.PLAIN,
+) -> Scene:
     """`models` holds a fit for each step of the degree slider that is to be drawn."""
-    series, best = errors.series_of(curve), errors.best_sentence(curve, "degree")
+    series, best = errors.series_of(curve, true_errors), errors.best_sentence(curve, "degree")
     across, up = transect(data, plane)
     # The scores are plotted against whichever feature the line mostly runs along.
     upright = len(plane.axes) == 2 and np.ptp(up) / np.ptp(plane.ys) > 1.5 * np.ptp(across) / np.ptp(plane.xs)
-    along, feature = (up, data.features[plane.axes[1]]) if upright else (across, data.features[plane.axes[0]])
-    colors = [
-        style.class_color(plane.classes.index(label)) for label in data.classes[:MOST_SCORE_LINES].tolist()
-    ]
+    along, feature = (up, plane.titles(data)[1]) if upright else (across, plane.titles(data)[0])
+    palette = style.class_colors(plane.classes)
+    colors = [palette[plane.classes.index(label)] for label in data.classes[:MOST_SCORE_LINES].tolist()]
     grid, frames = plane.points(), {}
     for step, model in models.items():
         scores = model.scores(plane.lift(across, up))
@@ -41,13 +48,11 @@ def scene(data: Prepared, plane: Plane, curve: Curve, models: Mapping[int, Class
                 "curve": errors.marker(step + 1, series, step),
             },
             headlines=(
-                *errors.headlines(data, series, step),
-                Headline("Columns of X̃", str(len(model.weights)), f"rank {model.rank}"),
+                *errors.headlines(data, series, step, display),
+                Headline("Weights per class", str(len(model.weights)), term="weights", is_minor=True),
             ),
-            sentences=(
-                _masking(data, model) or errors.fit_sentence(data, curve, step, DEGREE),
-                best,
-            ),
+            sentences=(_masking(data, model) or errors.fit_sentence(data, curve, step, DEGREE),),
+            notes={"leave_one_out": best},
         )
     line, which = [], ""
     if len(plane.axes) == 2:
@@ -55,16 +60,22 @@ def scene(data: Prepared, plane: Plane, curve: Curve, models: Mapping[int, Class
     if len(data.classes) > MOST_SCORE_LINES:
         which += f" (the first {MOST_SCORE_LINES} classes)"
     panels = (
-        points.panel(data, plane, "Decision regions"),
+        points.panel(data, plane, points.REGIONS, [points.REGIONS_KEY]),
         Panel(
             "scores",
             f"Each class's score{which}, against {words.short(feature, 16)}",
             _score_axes(along, feature),
+            term="scores",
         ),
         Panel(
             "curve",
-            "Error against basis degree",
-            style.stacked(errors.curve_figure(curve, "degree", data.task), legend=True),
+            "Error against the degree",
+            style.stacked(
+                errors.curve_figure(
+                    data, curve.values, series, errors.setting_axis("degree", curve.values), display
+                ),
+                legend=True,
+            ),
             numbers=errors.numbers(data, "degree", curve.values, series),
         ),
     )
@@ -93,7 +104,7 @@ def _masking(data: Prepared, model: Classifier) -> str:
         share = f"only {found:,}" if found else "none"
         return (
             f"Class {words.short(label)} is masked: its score is the highest at {share} of its own "
-            f"{np.count_nonzero(y == label):,} training rows. Degree {degree} finds it."
+            f"{np.count_nonzero(y == label):,} training rows, until the degree is {degree}."
         )
     return ""
 

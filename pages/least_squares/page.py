@@ -14,8 +14,10 @@ def show(visit: Visit) -> None:
     page = MethodPage(visit, LeastSquaresView)
     with page.opened() as selection:
         view = LeastSquaresView(selection)
+        with page.options():
+            controls.show(visit.settings, "axis")
         with page.controls:
-            controls.show(visit.settings, "degree")
+            controls.show(visit.settings, "degree", "picture")
         page.picture(view)
         details: Tabs = {
             "matrices": partial(tabs.matrices, view.data, view.model()),

@@ -6,12 +6,13 @@ from fitscope.core import least_squares
 from fitscope.core.curves import Curve
 from fitscope.core.inputs import Floats
 from fitscope.pages.charts.scene import Scene
-from fitscope.pages.frame.view import Predictor, Tables, View, curve_printing
+from fitscope.pages.frame.method_view import MethodView
+from fitscope.pages.frame.view import Predictor, Tables, curve_printing
 from fitscope.pages.least_squares import chart
 from fitscope.pages.source.selection import Needs, Selection
 
 
-class LeastSquaresView(View):
+class LeastSquaresView(MethodView):
     page, title, default_data = "least_squares", "Least squares for K classes", "row_of_three"
     needs = Needs("classification", scaling="never")
 
@@ -41,7 +42,10 @@ class LeastSquaresView(View):
 
     def scene(self) -> Scene:
         models = {step: self.model(step + 1) for step in self.steps(self.sliders[0])}
-        return chart.scene(self.data, self.plane, self.curve(), models)
+        truth, true_errors = self.truth, None
+        if truth:
+            true_errors = truth.error(np.array([model.predict(truth.points) for model in models.values()]))
+        return chart.scene(self.data, self.plane, self.curve(), models, true_errors, self.display)
 
     def script(self) -> str:
         printing = (

@@ -1,10 +1,13 @@
-"""The JavaScript, CSS and HTML that the browser is given."""
+"""The JavaScript, CSS, HTML and thumbnails that the browser is given."""
 
 import hashlib
 import re
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+
+from fitscope.core.datasets import DATASETS
+from fitscope.pages.charts.thumbnails import thumbnail
 
 PLOTLY = "plotly.min.js"
 # Anything else in the web folder, such as .DS_Store or an editor's backup, is not ours.
@@ -17,7 +20,8 @@ def assets() -> dict[str, str]:
     web = sorted(Path(__file__).with_name("web").iterdir())
     own = [path for path in web if _ASSET_NAME.fullmatch(path.name) and path.is_file()]
     plotly = (files("plotly") / "package_data" / PLOTLY).read_text("utf-8")
-    return {path.name: path.read_text("utf-8", "replace") for path in own} | {PLOTLY: plotly}
+    pictures = {f"{name}.svg": thumbnail(name) for name in DATASETS}
+    return {path.name: path.read_text("utf-8", "replace") for path in own} | pictures | {PLOTLY: plotly}
 
 
 @cache

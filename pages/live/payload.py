@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from fitscope.pages.charts.scene import Frame, Headline, Layer, Panel, Scene, Slider
+from fitscope.pages.charts.terms import TERMS
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,9 @@ def pack(scene: Scene) -> Packed:
                 "controls": value.controls,
                 "frames": {",".join(map(str, k)): f for k, f in value.frames.items()},
             }
-        if isinstance(value, Scene | Panel | Frame | Headline):
+        if isinstance(value, Scene):
+            return vars(value) | {"terms": TERMS}
+        if isinstance(value, Panel | Frame | Headline):
             return {name: part for name, part in vars(value).items() if name != "numbers"}
         return value.item()
 
@@ -56,9 +59,9 @@ def pack(scene: Scene) -> Packed:
     return Packed(scene, body, hashlib.sha256(body).hexdigest()[:16])
 
 
-def message(packed: Packed, sliders: Sequence[Slider], tool: str = "", answered: int = 0) -> bytes:
+def message(packed: Packed, sliders: Sequence[Slider], **fields: Any) -> bytes:
     """Everything that a chart needs: the header and the whole scene."""
-    return header(packed, sliders, tool=tool, answered=answered) + packed.body
+    return header(packed, sliders, **fields) + packed.body
 
 
 def header(packed: Packed, sliders: Sequence[Slider], **fields: Any) -> bytes:

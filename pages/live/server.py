@@ -27,7 +27,7 @@ from fitscope.pages.live.assets import PLOTLY, assets, assets_folder
 
 # Every closed tab counts as one, so Streamlit's 128 could push out a student who is only offline.
 MOST_DISCONNECTED_SESSIONS = 1000
-_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 # These would compress Streamlit's page, or describe it as it was before our edit.
 _UNEDITED_PAGE_HEADERS = (
     b"accept-encoding",

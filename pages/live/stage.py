@@ -22,12 +22,15 @@ class Gesture:
     """A "click", "drag", "drop" or "erase" `at` a place, begun `on` a handle or on empty space.
 
     With the "ask" tool, `row` is the row that the tooltip names there: "training" or "test", and its number.
+    A "hide" has all the `layers` that are now hidden, and a "zoom" its `window`, or None to zoom out.
     """
 
     kind: str
-    at: Place
-    on: Place | None
+    at: Place = (0, 0)
+    on: Place | None = None
     row: tuple[str, int] | None = None
+    layers: tuple[str, ...] = ()
+    window: tuple[float, ...] | None = None
 
 
 # Given gestures, a handler stores their effect and reruns the page, or returns a scene for a drag under way.
@@ -45,14 +48,13 @@ def live(
     tool: str = "",
     handle: Handler | None = None,
     size: str = "fs-main",
-    *,
-    caption: str = "",
+    **fields: Any,
 ) -> None:
-    """A page's main chart. `caption` heads its saved picture.
+    """A page's main chart. `fields` are its `caption`, its `hidden` layers, and whether Python `zooms`.
 
     `tool` is "ask" (clicks), "edit" or "handles" (clicks and drags), or "" for no gestures.
     """
-    _chart_with_gestures(packed, sliders, tool, handle, size, caption)
+    _chart_with_gestures(packed, sliders, tool, handle, size, fields)
 
 
 def chart(
@@ -79,7 +81,12 @@ def numbers(scene: Scene) -> None:
 
 @st.fragment
 def _chart_with_gestures(
-    packed: Packed, sliders: Sequence[Slider], tool: str, handle: Handler | None, size: str, caption: str
+    packed: Packed,
+    sliders: Sequence[Slider],
+    tool: str,
+    handle: Handler | None,
+    size: str,
+    fields: dict[str, Any],
 ) -> None:
     """A fragment, so that only the chart reruns while a point is dragged."""
     answered = st.session_state.get("last_gesture", 0)
@@ -88,7 +95,7 @@ def _chart_with_gestures(
         answered = st.session_state["last_gesture"] = new[-1]["serial"]
         draft = handle([_gesture(gesture) for gesture in new]) if handle else None
         packed = payload.pack(draft) if draft else packed
-    _mount(_MAIN_KEY, packed, sliders, size, tool=tool, answered=answered, caption=caption)
+    _mount(_MAIN_KEY, packed, sliders, size, tool=tool, answered=answered, **fields)
     # After a server restart, the browser still reports gestures that the earlier session has handled.
     if "last_gesture" not in st.session_state:
         earlier = _reported(_MAIN_KEY, "gestures")
@@ -96,6 +103,12 @@ def _chart_with_gestures(
 
 
 def _gesture(reported: dict[str, Any]) -> Gesture:
+    if reported["kind"] == "hide":
+        return Gesture("hide", layers=tuple(map(str, reported["layers"])))
+    if reported["kind"] == "zoom":
+        return Gesture(
+            "zoom", window=tuple(float(f"{edge:.12g}") for edge in reported["window"] or ()) or None
+        )
     at, on, row = reported["at"], reported["on"], reported.get("row")
     return Gesture(
         reported["kind"],

@@ -14,12 +14,20 @@ def show(visit: Visit) -> None:
     page, settings = MethodPage(visit, RegressionView), visit.settings
     with page.opened() as selection:
         view = RegressionView(selection)
-        with page.options, controls.options_drawer():
-            controls.show(settings, "residuals", "ridge", *options.NAMES)
+        with page.options():
+            controls.show(settings, "with_ridge")
+            controls.typed(settings, "ridge")
+            controls.side_by_side(settings, "degree_min", "degree_max")
+            controls.side_by_side(settings, "error", "axis")
+            controls.show(settings, "residuals", *options.NAMES)
+            controls.side_by_side(settings, *options.RANGE)
+            controls.show(settings, "log_k")
         with page.controls:
-            controls.show(settings, "model", "degree", "k")
+            controls.show(settings, "model", "degree", "ridge", "k")
         page.picture(view, on_click=partial(why.ask_at, view) if view.k and view.has_one_feature else None)
         details = {"equation": partial(tabs.equation, view), "residuals": partial(tabs.residuals, view)}
+        if view.degree is not None:
+            details["coefficients"] = partial(tabs.coefficients, view)
         if view.k:
             details[asking.TAB] = partial(tabs.why_this, view)
         page.details(view, details)

@@ -41,6 +41,16 @@ def equation(view: RegressionView) -> None:
         )
 
 
+def coefficients(view: RegressionView) -> None:
+    tables.show(view.coefficients(), 4)
+    st.caption(
+        literal(
+            f"x is “{view.data.features[0]}” in its own units. These are rounded to be compared: Equation "
+            "has enough digits to give the fit, and Export has them all."
+        )
+    )
+
+
 def residuals(view: RegressionView) -> None:
     rows = []
     for model in view.predictors().values():

@@ -1,24 +1,34 @@
 """Polynomial, linear and k-NN regression on one split."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
+import pandas as pd
 
 from fitscope.core import knn, least_squares, polynomial
 from fitscope.core.curves import Curve
 from fitscope.core.inputs import Floats
+from fitscope.core.methods import Setting
 from fitscope.core.methods.knn import K
 from fitscope.core.methods.polynomial import DEGREE
-from fitscope.pages.charts import neighbours, points
+from fitscope.pages.charts import errors, neighbours, points, words
 from fitscope.pages.charts.scene import Scene
-from fitscope.pages.frame.view import Predictor, View, curve_printing
+from fitscope.pages.frame.method_view import MethodView
+from fitscope.pages.frame.view import Predictor, Tables, curve_printing
 from fitscope.pages.knn import asking, options
 from fitscope.pages.knn.asking import AskedPoint
 from fitscope.pages.regression import chart
 from fitscope.pages.source.selection import Needs, Selection
 
+RIDGE = Setting(
+    name="ridge", label="Ridge penalty", default=0, larger_is_more_flexible=False, may_be_zero=True
+)
+FEWEST_DEGREES_LISTED = 9
 
-class RegressionView(View):
+
+class RegressionView(MethodView):
     """One feature gets a polynomial, k-NN or both; more get linear regression and k-NN.
 
     `degree` and `k` are None for a model that is not shown.
@@ -37,13 +47,31 @@ class RegressionView(View):
         self.degree: int | None = None
         self.k: int | None = None
         self.asked: AskedPoint | None = None
+        self.has_ridge = False
         if shown != "knn":
-            self.degree, self.ridge = settings.get("degree"), float(settings.get("ridge"))
+            self._read_polynomial()
         if shown != "polynomial":
-            self.options, self.k_max = options.read(selection)
-            self.k = settings.get("k", high=self.k_max)
+            self.options, self.k, self.k_max = options.read(selection)
             self.asked = asking.asked_point(settings, self.data)
-        self.sliders = [settings.slider(name) for name in ("degree", "k") if name in settings.used]
+        self.sliders = [settings.slider(name) for name in ("degree", "ridge", "k") if name in settings.used]
+
+    def _read_polynomial(self) -> None:
+        settings, train = self.settings, self.data.train
+        self.has_ridge = settings.get("with_ridge", default=settings.given.get("ridge", ["0"]) != ["0"])
+        self.ridge = float(settings.get("ridge")) if self.has_ridge else 0.0
+        self.max_degree: int = settings.get("degree_max")
+        if not self.has_ridge:
+            # Higher degrees would all give the polynomial that already meets every x.
+            fit = partial(polynomial.fit, train.x, train.y, polynomial.MAX_DEGREE)
+            self.max_degree = min(
+                self.max_degree, self.selection.keep(("top degree",), lambda: fit().determined_degree)
+            )
+        self.min_degree: int = settings.get("degree_min", high=self.max_degree)
+        self.degree = settings.get("degree", low=self.min_degree, high=self.max_degree)
+
+    def followed_live(self) -> list[str]:
+        # With ridge, each of the polynomial's two sliders is swept at the other's current step.
+        return ["k"] if self.has_ridge else ["degree", "k"]
 
     def polynomial_model(self, degree: int) -> polynomial.Polynomial:
         train = self.data.train
@@ -54,9 +82,7 @@ class RegressionView(View):
 
     def degree_curve(self) -> Curve:
         arrays = self.data.arrays()
-        return self.calls.run(
-            "by_degree", polynomial.error_curve, *arrays, polynomial.MAX_DEGREE, ridge=self.ridge
-        )
+        return self.calls.run("by_degree", polynomial.error_curve, *arrays, self.max_degree, ridge=self.ridge)
 
     def linear_errors(self) -> Curve:
         return self.calls.run("linear", least_squares.regression_curve, *self.data.arrays())
@@ -80,25 +106,47 @@ class RegressionView(View):
             **self.options,
         )
 
+    def coefficients(self) -> pd.DataFrame:
+        """A column for each degree, with a row for each power of x. Rounding noise is given as 0."""
+        columns = {}
+        for degree in range(
+            self.min_degree, min(self.max_degree, max(self.degree or 0, FEWEST_DEGREES_LISTED)) + 1
+        ):
+            model = self.polynomial_model(degree)
+            printed, values = model.equation(self.data.train.x), model.coefficients[::-1].copy()
+            if printed.form.kind == "plain":
+                values[len(printed.short) :] = 0
+                values[np.flatnonzero(printed.short[:, 0] == 0)] = 0
+            columns[f"Degree {degree}"] = pd.Series(values)
+        table = pd.DataFrame(columns)
+        table.insert(0, "Term", [words.power("x", exponent) for exponent in table.index])
+        return table
+
     def models(self) -> list[chart.Model]:
         """The shown models, at every step of their sliders."""
-        keep, models = self.selection.keep, []
+        keep, plane, models = self.selection.keep, self.plane.key, []
         if self.degree is not None:
-            models.append(keep(("polynomial", self.ridge), self._polynomial))
+            found = keep(("polynomial", plane, self.ridge, self.max_degree), self._polynomial)
+            axis = errors.setting_axis("degree", np.array([self.min_degree, self.max_degree]))
+            models.append(replace(found, axis=axis))
         if not self.has_one_feature:
             models.append(keep(("linear",), self._linear))
         if self.k:
-            models.append(keep(("k-NN regression", self.k_max, self.options), self._nearest))
+            found = keep(("k-NN regression", plane, self.k_max, self.options), self._nearest)
+            models.append(replace(found, axis=options.k_axis(self.settings, self.k_max)))
         return models
 
     def scene(self) -> Scene:
-        data, plane, truth = self.data, self.plane, self.selection.truth
+        data, plane, models = self.data, self.plane, self.models()
         if not self.has_one_feature:
-            scene = chart.several_features(data, *self.models())
+            scene = chart.several_features(data, models[0], models[1], self.display)
             return chart.beside_the_plane(data, plane, scene) if self.shows_plane else scene
-        scene = chart.one_feature(
-            data, plane, self.models(), truth(plane.xs) if truth else None, self.shows_residuals
-        )
+        if self.has_ridge:
+            models.insert(1, self._by_ridge())
+        truth = self.truth.best(plane.xs) if self.truth else None
+        scene = chart.one_feature(data, plane, models, self.display, truth, self.shows_residuals)
+        if self.has_ridge:
+            scene = chart.with_ridge_crossed(scene, self.sliders[0].step, self.sliders[1].step)
         if (asked := self.asked) is None:
             return scene
         heights = np.full(self.k_max, asked.target) if asked.part else self._k_path(asked.point)[:, 0]
@@ -139,32 +187,51 @@ class RegressionView(View):
             )
         return found
 
-    def _drawn_rows(self) -> dict[str, Floats]:
-        return {name: part.x[points.drawn_rows(self.data, part)] for name, part in self.data.parts.items()}
+    def tables(self) -> Tables:
+        return {} if self.degree is None else {"Coefficients by degree": self.coefficients}
+
+    def _model(
+        self, name: str, layer: str, setting: Setting | None, curve: Curve, path: Callable[[Floats], Floats]
+    ) -> chart.Model:
+        """`path` gives the predictions for some rows at every step, as (steps, rows)."""
+        on_rows = {n: path(part.x[points.drawn_rows(self.data, part)]) for n, part in self.data.parts.items()}
+        on_grid = path(self.plane.xs) if self.has_one_feature else None
+        true_errors = self.truth.error(path(self.truth.points)) if self.truth else None
+        return chart.Model(name, layer, setting, curve, on_rows, on_grid, true_errors)
 
     def _polynomial(self) -> chart.Model:
-        train, top = self.data.train, polynomial.MAX_DEGREE
+        train = self.data.train
 
         def path(x: Floats) -> Floats:
-            return polynomial.prediction_path(train.x, train.y, x, top, ridge=self.ridge)
+            return polynomial.prediction_path(train.x, train.y, x, self.max_degree, ridge=self.ridge)
 
-        on_rows = {name: path(x) for name, x in self._drawn_rows().items()}
-        remarks = chart.polynomial_remarks(
-            top, polynomial.fit(train.x, train.y, top).determined_degree, self.ridge
+        return self._model("Polynomial", "polynomial", DEGREE, self.degree_curve(), path)
+
+    def _by_ridge(self) -> chart.Model:
+        """The polynomial of the current degree, at every step of the ridge penalty."""
+        data, degree, labels = self.data, self.degree or 0, self.sliders[1].labels
+        ridges = np.array([float(label) for label in labels])
+        fits = [polynomial.fit(data.train.x, data.train.y, degree, ridge=ridge) for ridge in ridges]
+        curves = [polynomial.error_curve(*data.arrays(), degree, ridge=ridge) for ridge in ridges]
+        last = pd.DataFrame([curve.to_frame().iloc[-1] for curve in curves]).to_numpy().T
+        curve = replace(
+            curves[0],
+            values=ridges,
+            train=last[0],
+            test=last[1] if data.test else None,
+            leave_one_out=last[-1],
         )
-        return chart.Model(
-            "Polynomial", DEGREE, 0, self.degree_curve(), path(self.plane.xs), on_rows, remarks
+        model = self._model(
+            "Polynomial", "polynomial", RIDGE, curve, lambda x: np.array([fit.predict(x) for fit in fits])
         )
+        return replace(model, axis=errors.steps_axis("ridge", labels), places=np.arange(len(labels)))
 
     def _linear(self) -> chart.Model:
-        on_rows = {name: self.linear_model().predict(x)[None] for name, x in self._drawn_rows().items()}
-        return chart.Model("Linear", None, 0, self.linear_errors(), None, on_rows)
+        line = self.linear_model()
+        return self._model("Linear", "fit", None, self.linear_errors(), lambda x: line.predict(x)[None])
 
     def _nearest(self) -> chart.Model:
-        curve = self.k_curve()
-        on_grid = self._k_path(self.plane.xs) if self.has_one_feature else None
-        on_rows = {name: self._k_path(x) for name, x in self._drawn_rows().items()}
-        return chart.Model("k-NN", K, 1, curve, on_grid, on_rows)
+        return self._model("k-NN", "knn", K, self.k_curve(), self._k_path)
 
     def _k_path(self, x: Floats) -> Floats:
         train = self.data.train

@@ -73,6 +73,13 @@ def counts(data: Prepared) -> str:
 
 def ask_for_target(source: Source, needs: Needs, question: TargetUnsettled) -> None:
     columns = list(source.frame.columns)
+    other_page = {"classification": ("knn", "k-NN"), "regression": ("regression", "Regression")}.get(
+        question.task or ""
+    )
+    if other_page and question.guess is None:
+        st.info(literal(question))
+        messages.page_link(other_page[0], f"Open {other_page[1]}")
+        return
     with st.container(border=True):
         st.subheader("Which column do you want to predict?", anchor=False)
         st.markdown(literal(question))
@@ -92,10 +99,8 @@ def ask_for_target(source: Source, needs: Needs, question: TargetUnsettled) -> N
                 type="primary",
                 on_click=lambda: set_target(source.settings, st.session_state[key]),
             )
-            if question.task == "classification":
-                messages.page_link("knn", "Or open k-NN")
-            elif question.task == "regression":
-                messages.page_link("regression", "Or open Regression")
+            if other_page:
+                messages.page_link(other_page[0], f"Or open {other_page[1]}")
         tables.show(source.frame.head(5))
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from functools import partial
+from html import escape
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -12,6 +14,7 @@ from fitscope.core.tables import Table
 from fitscope.pages.charts import words
 from fitscope.pages.frame.escaping import literal
 from fitscope.pages.frame.messages import Waiting
+from fitscope.pages.live.assets import assets_folder
 from fitscope.pages.source import arrivals, loading, notices, uploads
 from fitscope.pages.source.datasets import Absent, BuiltIn, DataSet, Drawn, Upload
 from fitscope.pages.source.loading import Source
@@ -27,14 +30,19 @@ Test = Callable[[DataSet], bool]
 
 
 def in_sidebar(
-    visit: Visit, needs: Needs, default: str, notice_box: DeltaGenerator, suits: Test | None = None
+    visit: Visit,
+    needs: Needs,
+    default: str,
+    data_slot: DeltaGenerator,
+    notice_box: DeltaGenerator,
+    suits: Test | None = None,
 ) -> Selection:
     """The whole sidebar, with warnings and the line that says what is predicted in `notice_box`.
 
     With `suits`, the only built-in set on offer is the default, and other data follows only if it suits.
     """
     with st.sidebar:
-        source = choose_source(visit, needs.task, default, notice_box, suits)
+        source = choose_source(visit, needs.task, default, data_slot, notice_box, suits)
         counts = st.container()
         column_box = Drawer(st.expander, "Columns", expanded=source.assembly is not None)
         split_box = Drawer(st.expander, "Split and scaling")
@@ -44,7 +52,12 @@ def in_sidebar(
 
 
 def choose_source(
-    visit: Visit, task: str | None, default: str, notice_box: DeltaGenerator, suits: Test | None = None
+    visit: Visit,
+    task: str | None,
+    default: str,
+    data_slot: DeltaGenerator,
+    notice_box: DeltaGenerator,
+    suits: Test | None = None,
 ) -> Source:
     """The top of the sidebar. The latest choice that suits the page wins over the page's own default."""
     workspace, settings = visit.workspace, visit.settings
@@ -59,32 +72,29 @@ def choose_source(
         return has_task and (suits is None or suits(dataset))
 
     dataset = visit.open(default, offers, follows)
-    titles = workspace.titles() | {name: DATASETS[name].title for name in DATASETS if offers(BuiltIn(name))}
-    chosen = partial(workspace.choose, place=visit.place)
-    controls.synced(
-        st.selectbox,
-        "data",
-        dataset.id,
-        chosen,
-        "Data set",
-        list(titles),
-        format_func=controls.distinct(titles).get,
-    )
+    _thumbnails(visit, dataset, [name for name in DATASETS if offers(BuiltIn(name))])
+    title = escape(words.short(workspace.titles().get(dataset.id, dataset.title), 32))
+    data_slot.html(f'<button class="fs-data-button">Data: <b>{title}</b></button>')
     about = st.container()
     uploads.ways_in(visit)
     with notice_box:
         uploads.show_waiting(workspace)
         if isinstance(dataset, Absent):
             st.info(literal(uploads.needed_files(dataset)))
+            uploads.drop_zone(
+                "Drop it here", "needed", lambda files: arrivals.drop(workspace, files, dataset.id)
+            )
             raise Waiting
     try:
         source = loading.load(settings, dataset, workspace.cache_for(dataset))
     except InputError as error:
-        with Drawer(st.expander, "Reading options", expanded=True):
-            uploads.reading_options(settings, error=error)
-        raise
+        with notice_box:
+            st.error(literal(error))
+            with st.expander("Reading options", expanded=True), st.container(horizontal=True):
+                uploads.reading_options(settings, error=error)
+        raise Waiting from None
     if isinstance(dataset, Upload):
-        _about_upload(visit, dataset, source, about)
+        _about_upload(visit, dataset, source, about, notice_box)
         with notice_box:
             notices.about_files(source, workspace.checksum(dataset))
     else:
@@ -102,6 +112,8 @@ def prepared(
         if needs.draws_rows:
             selection.plane()
     except TargetUnsettled as question:
+        if question.guess is None:  # nothing is asked, so this is the only place to choose another target
+            _preparation_controls(source, needs, column_box, split_box)
         with notice_box:
             notices.ask_for_target(source, needs, question)
         raise Waiting from None
@@ -112,6 +124,15 @@ def prepared(
     with notice_box:
         notices.about_rows(selection)
     return selection
+
+
+def _thumbnails(visit: Visit, dataset: DataSet, built_in: list[str]) -> None:
+    """The visitor's own data sets by their names, and then the built-in ones by their pictures."""
+    labels = {name: literal(title) for name, title in visit.workspace.titles().items()}
+    labels |= {name: f"![]({assets_folder()}/{name}.svg) {DATASETS[name].title}" for name in built_in}
+    chosen = partial(visit.workspace.choose, place=visit.place)
+    look: dict[str, Any] = {"format_func": controls.distinct(labels).get, "label_visibility": "collapsed"}
+    controls.synced(st.radio, "data", dataset.id, chosen, "Data set", list(labels), horizontal=True, **look)
 
 
 def _preparation_controls(source: Source, needs: Needs, column_box: Box, split_box: Box) -> None:
@@ -135,9 +156,7 @@ def _about(dataset: BuiltIn | Drawn, settings: Settings) -> None:
     if isinstance(dataset, BuiltIn):
         st.caption(literal(dataset.defaults.about))
         if dataset.defaults.generator:
-            for column, name in zip(st.columns(2), ("size", "noise"), strict=True):
-                with column:
-                    controls.show(settings, name)
+            controls.side_by_side(settings, "size", "noise")
     elif dataset.points_in_link() is None:
         st.caption(
             "A copy, which follows you to other pages. It is too large for a link: download it to share it."
@@ -149,7 +168,9 @@ def _about(dataset: BuiltIn | Drawn, settings: Settings) -> None:
             controls.show(settings, "share")
 
 
-def _about_upload(visit: Visit, upload: Upload, source: Source, about: DeltaGenerator) -> None:
+def _about_upload(
+    visit: Visit, upload: Upload, source: Source, about: DeltaGenerator, notice_box: DeltaGenerator
+) -> None:
     assembly, settings = source.assembly, source.settings
     assert assembly
     table = next(iter(assembly.tables.values()))
@@ -165,14 +186,17 @@ def _about_upload(visit: Visit, upload: Upload, source: Source, about: DeltaGene
     shows_letters = table.encoding_is_guess or settings.is_given("encoding")
     with about:
         st.caption(literal(" ".join(said)))
-        if len(upload.files) == 2 and assembly.test is not None:
+        if len(upload.files) == 2 and source.test is not None:
             separate = partial(arrivals.separate, visit.workspace, upload, visit.place)
             st.button(
                 "Use each file on its own", on_click=separate, type="tertiary", icon=":material/call_split:"
             )
-        if shows_letters:
-            uploads.reading_option(settings, "encoding", table)
-            st.caption(literal(f"Read as {_names_as_read(table)}. If letters look wrong, choose another."))
+    if shows_letters:
+        with notice_box, st.container(horizontal=True, vertical_alignment="center"):
+            st.info(
+                literal(f"Read as {_names_as_read(table)}. If letters look wrong, choose another encoding.")
+            )
+            uploads.reading_option(settings, "encoding", table, width=220, label_visibility="collapsed")
     with Drawer(st.expander, "Reading options"):
         uploads.reading_options(settings, table, left_out="encoding" if shows_letters else "")
 

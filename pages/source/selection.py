@@ -4,18 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
-from fitscope.core import prepare
+from fitscope.core import prepare, truth
 from fitscope.core.datasets import Dataset
 from fitscope.core.drawing import Drawing
 from fitscope.core.errors import InputError
-from fitscope.core.inputs import Floats
-from fitscope.core.plane import Plane, plane_for, telling_axes
+from fitscope.core.inputs import Floats, Labels
+from fitscope.core.plane import Plane, Window, plane_for, telling_axes
 from fitscope.core.prepare import Prepared, Suggestion
 from fitscope.pages.source import loading
-from fitscope.pages.source.datasets import BuiltIn
+from fitscope.pages.source.datasets import Absent, BuiltIn
 from fitscope.pages.source.loading import Source
 from fitscope.pages.state.calls import Calls
-from fitscope.pages.state.parameters import as_options
+from fitscope.pages.state.parameters import ON_PAGE, as_options
 from fitscope.pages.state.settings import Settings
 
 T = TypeVar("T")
@@ -38,10 +38,31 @@ class Needs:
     advises_scaling: bool = True
 
 
-class TargetUnsettled(InputError):
-    """The visitor must say what to predict. `guess` is the column to offer, and the message says why."""
+@dataclass(frozen=True)
+class Truth:
+    """A known distribution, for a model that has its features in some `order`."""
 
-    def __init__(self, message: str, guess: str, task: str | None = None) -> None:
+    distribution: truth.Distribution
+    order: list[int]
+
+    @property
+    def points(self) -> Floats:
+        """The rows about which to ask a model for its true error."""
+        return self.distribution.points[:, self.order]
+
+    def error(self, predicted: Labels) -> Any:
+        return self.distribution.error(predicted)
+
+    def best(self, x: Floats) -> Floats:
+        """The true function at x, or each class's probability."""
+        known = self.distribution
+        return known.function(x) if isinstance(known, truth.Regression) else known.posterior(x[:, self.order])
+
+
+class TargetUnsettled(InputError):
+    """The visitor must say what to predict, and the message says why. `guess` is the column to offer."""
+
+    def __init__(self, message: str, guess: str | None, task: str | None = None) -> None:
         super().__init__(message)
         self.guess = guess
         self.task = task  # the task that the data set has, where that is not the page's
@@ -64,31 +85,61 @@ class Selection:
     def calls(self) -> Calls:
         return self.source.calls
 
+    def truth(self) -> Truth | None:
+        """The distribution that generated the rows, if it is known and the model sees all of it."""
+        source, names = self.source, list(self.source.frame.columns[:-1])
+        defaults = _built_in_defaults(source, self.data.target)
+        if not (defaults and defaults.generator and sorted(self.data.features) == names):
+            return None
+        distribution = truth.of(source.dataset.id, self.settings.used["noise"].value)
+        assert distribution
+        return Truth(distribution, [names.index(name) for name in self.data.features])
+
     @property
-    def truth(self) -> Callable[[Floats], Floats] | None:
-        """The function that generated the target, if it is known."""
-        defaults = _built_in_defaults(self.source, self.data.target)
-        return defaults.truth if defaults else None
+    def is_random(self) -> bool:
+        """Whether another seed gives other training rows."""
+        return not self.source.drawing and "seed" in self.settings.used
+
+    def with_seed(self, seed: int) -> "Selection":
+        """The same choices on another sample."""
+        dataset, settings = self.source.dataset, self.settings.resolved(seed=seed, earlier=None, pin=None)
+        assert not isinstance(dataset, Absent)
+        return select(loading.load(settings, dataset, self.calls.cache), self.needs)
 
     def keep(self, parts: tuple[object, ...], compute: Callable[[], T]) -> T:
         """Cache work that depends on nothing but these rows and `parts`."""
         return self.calls.keep((self.calls.key_of(self.data), *parts), compute)
 
     def plane(self) -> Plane:
-        """Where the rows are drawn. With more than two features, the settings say on which two."""
-        data, drawing, axes = self.data, self.source.drawing, None
-        if len(data.features) > 2 and data.task == "classification":
-            first, second = (data.features[axis] for axis in self.keep(("axes",), lambda: telling_axes(data)))
-            across = self.settings.get("across", options=as_options(*data.features), default=first)
-            others = as_options(*(name for name in data.features if name != across))
-            up = self.settings.get("up", options=others, default=first if second == across else second)
-            axes = data.features.index(across), data.features.index(up)
-        window, classes = (drawing.window, drawing.classes) if drawing else (None, ())
-        shows_distance = self.needs.scaling != "never"
-        return self.keep(
-            ("plane", axes, shows_distance),
-            lambda: plane_for(data, axes, window, classes, shows_distance=shows_distance),
-        )
+        """Where the rows are drawn. With more than two features, the settings say on which two, or how."""
+        data, settings, drawing = self.data, self.settings, self.source.drawing
+        axes, on_components = None, False
+        if len(data.features) > 2 and data.task == "classification" and "picture" in ON_PAGE[settings.page]:
+            on_components = settings.get("picture") == "projection"
+            axes = (0, 1) if on_components else self._slice_axes()
+        window, classes = (drawing.window, drawing.classes) if drawing else (self._usual_window(), ())
+        options = {"shows_distance": self.needs.scaling != "never", "on_components": on_components}
+        plane = self.keep(("plane", axes, options), lambda: plane_for(data, axes, window, classes, **options))
+        zoom = settings.get("zoom") if "zoom" in ON_PAGE[settings.page] else None
+        return plane.zoomed(zoom) if zoom else plane
+
+    def _slice_axes(self) -> tuple[int, int]:
+        names = self.data.features
+        first, second = (names[axis] for axis in self.keep(("axes",), lambda: telling_axes(self.data)))
+        across = self.settings.get("across", options=as_options(*names), default=first)
+        others = as_options(*(name for name in names if name != across))
+        up = self.settings.get("up", options=others, default=first if second == across else second)
+        return names.index(across), names.index(up)
+
+    def _usual_window(self) -> Window | None:
+        """Every sample of a generated set starts from its default sample's window, so the axes hold still."""
+        dataset = self.source.dataset
+        if (
+            not (isinstance(dataset, BuiltIn) and dataset.defaults.generator)
+            or self.settings.used["seed"].is_default
+        ):
+            return None
+        return self.with_seed(dataset.defaults.seed).plane().window
 
     def with_features(self, features: list[str]) -> "Selection":
         return _prepared(self.source, self.needs, self.recipe | {"features": features})
@@ -179,7 +230,8 @@ def _task(source: Source, suggestion: Suggestion, needs: Needs) -> str:
     return task
 
 
-def _best_for(task: str | None, suggestion: Suggestion) -> str:
+def _best_for(task: str | None, suggestion: Suggestion) -> str | None:
+    """Another column that could serve a task. Two columns leave none."""
     suited = (
         name
         for name in reversed(suggestion.features)
@@ -189,7 +241,7 @@ def _best_for(task: str | None, suggestion: Suggestion) -> str:
             else suggestion.columns[name].can_be_class
         )
     )
-    return next(suited, suggestion.target)
+    return next(suited, None) if len(suggestion.columns) > 2 else None
 
 
 def _columns(source: Source, suggestion: Suggestion) -> dict[str, Any]:

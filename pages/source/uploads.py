@@ -102,11 +102,13 @@ def reading_options(
             reading_option(settings, name, table, key_prefix)
 
 
-def reading_option(settings: Settings, name: str, table: Table | None, key_prefix: str = "") -> None:
+def reading_option(
+    settings: Settings, name: str, table: Table | None, key_prefix: str = "", **look: Any
+) -> None:
     options = settings.options(name)
     inferred = options.get(written(getattr(table.dialect, _DIALECT[name]))[0]) if table else None
     settings.get(name, options=options | {AUTOMATIC: _automatic(inferred, settings.get(name))})
-    controls.show(settings, name, key=key_prefix + name)
+    controls.show(settings, name, key=key_prefix + name, **look)
 
 
 def show_waiting(workspace: Workspace) -> None:
@@ -131,13 +133,13 @@ def needed_files(absent: Absent) -> str:
     if absent.kind == "drawing":
         return (
             f"This link was made from the drawing “{words.short(words.series(absent.names), 60)}”, whose "
-            "points it does not carry. Drop the drawing's download under “Your own data” and the link's "
+            "points it does not carry. Drop the drawing's download here and the link's "
             "settings will apply."
         )
     names = [f"“{words.short(name, 60)}”" for name in absent.names if name not in absent.arrived]
     return (
         f"This link was made from {words.series(names) or 'an uploaded file'}. Links never carry files: drop "
-        f"{'them' if len(names) > 1 else 'it'} under “Your own data” and the link's settings will apply."
+        f"{'them' if len(names) > 1 else 'it'} here and the link's settings will apply."
     )
 
 

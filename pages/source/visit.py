@@ -17,6 +17,8 @@ from fitscope.pages.state.settings import Settings
 
 # These say which data set a link is about. They are not settings of it.
 _IDENTITY = ("data", "file", "check", "points")
+# These decide what the picture's axes are, so a zoom does not outlast a change of them.
+_AXES = ("target", "features", "picture", "across", "up")
 _KNOWN = {parameter.name for parameter in PARAMETERS}
 
 
@@ -86,6 +88,11 @@ class Visit:
         query = settings.link() if is_complete else unread | settings.link()
         return self._identity() | {name: texts for name, texts in query.items() if name not in _IDENTITY}
 
+    def data_link(self) -> Query:
+        """The part of the link that is about the data set, to take to another page."""
+        on_page = ON_PAGE[self.settings.page]
+        return {name: texts for name, texts in self.link().items() if on_page[name].scope != "page"}
+
     def finish(self, *, is_complete: bool) -> list[str]:
         """End a run. Gives the parts of a followed link that could not be used, and forgets them."""
         settings, unusable = self.settings, self.unusable
@@ -99,9 +106,12 @@ class Visit:
         return unusable
 
     def _replace(self, scope: Query, page: str, kind: str) -> None:
+        # A link that names no data set leaves alone what was set on the visitor's own.
+        resets = kind != "data" or "data" in self._followed
         for name, parameter in ON_PAGE[page].items():
             if parameter.scope == kind:
-                scope.pop(name, None)
+                if resets:
+                    scope.pop(name, None)
                 if name in self._followed and name not in _IDENTITY:
                     scope[name] = self._followed[name]
 
@@ -171,6 +181,8 @@ class _Scoped(MutableMapping[str, list[str]]):
 
     def __setitem__(self, name: str, texts: list[str]) -> None:
         self._scope(name)[name] = texts
+        if name in _AXES:
+            self._scope(name).pop("zoom", None)
         # Once a visitor has adjusted a page's own data set, it is their choice and follows them.
         if self.dataset_id and ON_PAGE[self._page][name].group in RECIPE_GROUPS:
             self._visit.workspace.choose(self.dataset_id, self._visit.place)

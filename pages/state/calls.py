@@ -31,7 +31,7 @@ class Calls:
     """Remembers the code behind each result, so that a later call can take the result as an argument."""
 
     def __init__(self, cache: Cache) -> None:
-        self._cache = cache
+        self.cache = cache
         self._keys_in_use: set[str] = set()
         # By id, with the value itself, which keeps that id from being given to another.
         self._known: dict[int, tuple[object, Code]] = {}
@@ -56,7 +56,7 @@ class Calls:
         """Cache work that no script repeats, such as a picture. `parts` are all that it depends on."""
         key = digest(*parts)
         self._keys_in_use.add(key)
-        return self._cache.get(key, compute, self._keys_in_use)
+        return self.cache.get(key, compute, self._keys_in_use)
 
     def define(self, value: object, code: Code) -> None:
         """Say how a script gets a value that no call made, such as an uploaded file."""

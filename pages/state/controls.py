@@ -34,15 +34,18 @@ class Drawer:
         self._box.__exit__(*error)
 
 
-def options_drawer() -> Drawer:
-    return Drawer(st.popover, "Options", icon=":material/tune:", type="tertiary")
-
-
 def show(settings: Settings, *names: str, **options: Any) -> None:
     """A control for each of these settings that the view has used. `options` go to the widget."""
     for name in names:
         if name in settings.used:
             _control(settings, name, **options)
+
+
+def side_by_side(settings: Settings, *names: str) -> None:
+    if _is_visible.get() and names[0] in settings.used:
+        for column, name in zip(st.columns(len(names)), names, strict=True):
+            with column:
+                show(settings, name)
 
 
 def coordinates(settings: Settings, name: str, labels: Sequence[str], **options: Any) -> None:
@@ -63,6 +66,26 @@ def coordinates(settings: Settings, name: str, labels: Sequence[str], **options:
             format="%g",
             **options,
         )
+
+
+def typed(settings: Settings, *names: str) -> None:
+    """A field in which to type any value for each of these sliders that the view has used."""
+
+    def changed(name: str, text: str) -> None:
+        try:
+            settings.put(name, settings.used[name].parameter.parse([text.replace(",", ".")]))
+        except ValueError:
+            st.toast(literal(f"{name} must be a positive number, such as 0.25 or 1e4, but it is “{text}”."))
+
+    for name in names:
+        if name in settings.used:
+            synced(
+                st.text_input,
+                f"typed_{name}",
+                settings.used[name].value,
+                partial(changed, name),
+                f"Type any {name}",
+            )
 
 
 def synced(

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, Literal
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Any, Literal, Self
 
 # A link's query: each name with its values, as text.
 Query = dict[str, list[str]]
+SMALLEST_STEP, LARGEST_STEP = 1e-100, 1e100
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,10 @@ class Parameter:
         """The allowed value that is nearest to `value`."""
         return value
 
+    def including(self, value: Any) -> Self:
+        """The parameter, with `value` among the steps of its control."""
+        return self
+
     def shown(self, value: Any) -> str:
         return ", ".join(written(value))
 
@@ -62,6 +67,41 @@ class Choice(Parameter):
 
     def shown(self, value: str) -> str:
         return self.options[value]
+
+
+@dataclass(frozen=True)
+class Steps(Choice):
+    """A positive number. Its slider has the usual `options`, and one more for any other that is typed."""
+
+    def parse(self, texts: list[str]) -> str:
+        text = "∞" if texts[-1].strip().lower() in ("inf", "infinity") else texts[-1].strip()
+        if text in self.options:
+            return text
+        (value,) = _finite_numbers(text)
+        text = f"{value:.12g}"
+        if not (text in self.options or SMALLEST_STEP <= value <= LARGEST_STEP):
+            raise ValueError
+        return text
+
+    def including(self, value: str) -> Self:
+        steps = sorted({*self.options, value}, key=lambda text: float(text.replace("∞", "inf")))
+        return replace(self, options={text: text for text in steps})
+
+
+@dataclass(frozen=True)
+class Names(Parameter):
+    """Any of `options`, with commas between them or with the name repeated."""
+
+    options: tuple[str, ...] = ()
+
+    def parse(self, texts: list[str]) -> tuple[str, ...]:
+        names = {name for text in texts for name in text.split(",") if name}
+        if not names <= set(self.options):
+            raise ValueError
+        return tuple(name for name in self.options if name in names)
+
+    def nearest(self, value: tuple[str, ...] | None) -> tuple[str, ...]:
+        return value or ()
 
 
 @dataclass(frozen=True)

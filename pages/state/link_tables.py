@@ -3,7 +3,7 @@
 import math
 from pathlib import Path
 
-from fitscope.pages.state.kinds import Choice, Number, Parameter, Switch, written
+from fitscope.pages.state.kinds import Choice, Names, Number, Parameter, Switch, written
 from fitscope.pages.state.parameters import PARAMETERS
 
 DOCUMENT = Path(__file__).resolve().parents[2] / "docs" / "links.md"
@@ -40,7 +40,7 @@ def _row(parameter: Parameter) -> str:
         f"`{parameter.name}`",
         parameter.label,
         parameter.values or _values(parameter),
-        parameter.default_is or ("" if default is None else f"`{written(default)[0]}`"),
+        parameter.default_is or ("" if default in (None, ()) else f"`{written(default)[0]}`"),
         ", ".join(f"/{page}" for page in parameter.pages) or "all",
         {"visit": "the visit", "data": "the data set", "page": "the page"}[parameter.scope],
     )
@@ -48,7 +48,7 @@ def _row(parameter: Parameter) -> str:
 
 
 def _values(parameter: Parameter) -> str:
-    if isinstance(parameter, Choice):
+    if isinstance(parameter, Choice | Names):
         return ", ".join(f"`{option}`" for option in parameter.options)
     if isinstance(parameter, Number) and math.isfinite(parameter.high):
         return f"{parameter.low:,.10g} to {parameter.high:,.10g}"

@@ -59,7 +59,7 @@ class Settings:
                 is_exact = False
             if not is_exact:
                 self.corrected[name] = self.given[name]
-        self.used[name] = Setting(parameter, value)
+        self.used[name] = Setting(parameter.including(value), value)
         return value
 
     def is_given(self, name: str) -> bool:
@@ -87,8 +87,19 @@ class Settings:
                 name, tuple(parameter.options.values()), list(parameter.options).index(value), plays
             )
         assert isinstance(parameter, Number)
-        steps = range(int(parameter.low), int(parameter.high) + 1)
-        return Slider(name, tuple(map(str, steps)), steps.index(value), plays)
+        declared = ON_PAGE[self.page][name]
+        assert isinstance(declared, Number)
+        steps = range(int(declared.low), int(parameter.high) + 1)
+        return Slider(
+            name, tuple(map(str, steps)), steps.index(value), plays, steps.index(int(parameter.low))
+        )
+
+    def resolved(self, **changed: object) -> "Settings":
+        """Settings of their own that give every value used here, but for those `changed`."""
+        values = {name: setting.value for name, setting in self.used.items()} | changed
+        return Settings(
+            self.page, {name: written(value) for name, value in values.items() if value is not None}
+        )
 
     def link(self) -> Query:
         """Every used setting that differs from its default, in the table's order."""
@@ -110,7 +121,7 @@ class Settings:
         """What a picture depends on, for a cache key."""
         return tuple(
             (name, setting.value)
-            for name, setting in self.used.items()
+            for name, setting in self._used_in_order().items()
             if setting.parameter.affects != "layout" and name not in left_out
         )
 

@@ -7,15 +7,22 @@ from fitscope.core.errors import Overlap
 from fitscope.core.inputs import Floats
 from fitscope.core.plane import Plane
 from fitscope.core.prepare import Prepared
-from fitscope.pages.charts import marks, points, style
-from fitscope.pages.charts.scene import Figure, Mark, Trace
+from fitscope.pages.charts import marks, points, style, words
+from fitscope.pages.charts.scene import Figure, Headline, Mark, Trace
 
 MOST_RINGS = 1500
 HISTOGRAM_BINS = 20  # on each side of zero
 
 
-def margin_units(data: Prepared) -> str:
-    return "each side" if data.scaling == "none" else "each side, scaled"
+def margin_headline(data: Prepared, label: str, margin: float, color: str = "") -> Headline:
+    detail = f"each side, {words.number(2 * margin)} in all"
+    return Headline(
+        label,
+        words.number(margin),
+        detail if data.scaling == "none" else f"{detail}, scaled",
+        color,
+        "margin",
+    )
 
 
 def plane_marks(data: Prepared, plane: Plane, machine: svm.Machine, pair: tuple[int, int]) -> list[Mark]:
@@ -43,17 +50,18 @@ def plane_marks(data: Prepared, plane: Plane, machine: svm.Machine, pair: tuple[
     )
     alpha = chosen.solution.alpha[support]
     x, y = (values[chosen.rows[support]] for values in plane.places(data.train))
-    least = 7.5 if len(data.train) <= 60 else 4.5
+    least = 8 if len(data.train) <= 60 else 5.5
     # A flat surface has no boundary, only rounding noise.
     levels = (-1, 1, 0) if np.isfinite(chosen.solution.margin) else ()
     return [
-        points.regions(plane, machine.classes, codes.astype(np.uint8)),
+        points.regions(plane, machine.classes, codes.astype(np.uint8), has_edge=len(machine.pairs) > 1),
         *(
             marks.path(
                 *marks.level_set(plane, surface, level),
                 width=1.3 if level else 2.2,
                 dash="6 5" if level else "",
                 role="margin" if level else "boundary",
+                layer="margins" if level else "fit",
             )
             for level in levels
         ),
@@ -63,6 +71,7 @@ def plane_marks(data: Prepared, plane: Plane, machine: svm.Machine, pair: tuple[
             least * (1 + 0.8 * np.sqrt(alpha / alpha.max(initial=0))),
             width=1.6 if len(x) < 30 else 0.9,
             role="support",
+            layer="support",
         ),
     ]
 
@@ -73,7 +82,10 @@ def hull_marks(data: Prepared, plane: Plane, pair: svm.Pair, overlap: Overlap | 
     drawn = []
     for label in pair.solution.classes.tolist():
         corners = svm.hull_outline(x[y == label])
-        closed, color = np.vstack([corners, corners[:1]]), style.class_color(plane.classes.index(label))
+        closed, color = (
+            np.vstack([corners, corners[:1]]),
+            style.class_colors(plane.classes)[plane.classes.index(label)],
+        )
         drawn.append(marks.path(closed[:, 0], closed[:, 1], color, width=1.5, fill=0.14, role="hull"))
     if overlap is not None:
         point, ends = data.transform.unscaled(overlap.point), x[overlap.rows]
@@ -100,7 +112,10 @@ def histogram(data: Prepared, pair: svm.Pair) -> Figure:
     for label in pair.solution.classes.tolist():
         counts = np.histogram(values[data.train.y[pair.rows] == label], edges)[0]
         index = data.classes.tolist().index(label)
-        marker = {"color": style.class_color(index), "pattern": {"shape": "/" * len(traces)}}
+        marker = {
+            "color": style.class_colors(data.classes.tolist())[index],
+            "pattern": {"shape": "/" * len(traces)},
+        }
         traces.append(
             {
                 "type": "bar",
@@ -140,7 +155,7 @@ def space(data: Prepared, pair: svm.Pair) -> Figure:
                 x[shown][data.train.y[shown] == label],
                 style.literal(label),
                 size=3.5,
-                color=style.class_color(index),
+                color=style.class_colors(data.classes.tolist())[index],
                 symbol=symbol,
             )
         )

@@ -6,19 +6,21 @@ from fitscope.core import svm
 from fitscope.core.inputs import Floats
 from fitscope.core.plane import rounded
 from fitscope.pages.charts.scene import Scene
-from fitscope.pages.frame.view import View
+from fitscope.pages.frame.method_view import MethodView
 from fitscope.pages.source.selection import Selection
 from fitscope.pages.svm import by_hand_chart as chart
 from fitscope.pages.svm.view import SvmView, hard_margin
 
 
-class ByHandView(View):
+class ByHandView(MethodView):
     """`ends` are the line's two handles, (2, 2), in the data's own units."""
 
     page, title, default_data, needs = SvmView.page, SvmView.title, SvmView.default_data, SvmView.needs
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
+        # Nothing here may give the answer away, and there is no fit to compare.
+        self.truth, self.earlier, self.pin = None, [], None
         level = tuple(
             value
             for end in chart.starting_line(self.plane).tolist()
@@ -40,7 +42,7 @@ class ByHandView(View):
     def moved(self, handle: tuple[float, float], place: tuple[float, float]) -> Floats | None:
         """The ends with one of them moved, or None if the two would meet."""
         ends = self.ends.copy()
-        ends[np.abs(ends - handle).sum(axis=1).argmin()] = rounded(self.plane.window, *place)
+        ends[np.abs(ends - handle).sum(axis=1).argmin()] = rounded(self.plane.visible, *place)
         return None if (ends[0] == ends[1]).all() else ends
 
     def scene(self, ends: Floats | None = None) -> Scene:

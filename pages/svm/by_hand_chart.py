@@ -43,8 +43,8 @@ def scene(
         marks.rings(ends[:, 0], ends[:, 1], 9, style.VALIDATION, fill=0.6, role="handles"),
     ]
     headlines = [
-        Headline("Your margin", words.number(verdict.margin), boundary.margin_units(data), style.VALIDATION),
-        Headline("Rows violated", f"{len(verdict.violated):,}", f"of {len(rows):,}", style.TEST),
+        boundary.margin_headline(data, "Your margin", verdict.margin, style.VALIDATION),
+        Headline("Rows violated", f"{len(verdict.violated):,}", f"of {len(rows):,}", style.TEST, "violated"),
     ]
     if len(violated):
         sentence = (

@@ -1,7 +1,7 @@
 """The SVM page's scene: a machine at each step of C, gamma and the degree, and the curves along them."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -12,9 +12,11 @@ from fitscope.core.inputs import Floats
 from fitscope.core.plane import Plane
 from fitscope.core.prepare import Prepared
 from fitscope.pages.charts import errors, points, style, words
-from fitscope.pages.charts.scene import Figure, Frame, Headline, Layer, Mark, Panel, Scene
+from fitscope.pages.charts.errors import Display
+from fitscope.pages.charts.scene import Frame, Headline, Layer, Mark, Panel, Scene
 from fitscope.pages.svm import boundary
 
+HARD = "∞"  # the step of C that is the hard margin
 Steps = tuple[int, ...]
 
 
@@ -33,6 +35,7 @@ class Sweeps:
     verdict: svm.Machine | InputError | None = None
     overlap: Overlap | None = None
     with_test_rows: svm.Machine | InputError | None = None
+    true_error: Callable[[svm.Machine], float] | None = None
 
     def along(self, slider: str) -> list[Steps]:
         axis = list(self.labels).index(slider)
@@ -42,11 +45,17 @@ class Sweeps:
         ]
 
 
-def scene(data: Prepared, plane: Plane, sweeps: Sweeps, *, hulls: bool, with_curves: bool) -> Scene:
+def scene(
+    data: Prepared, plane: Plane, sweeps: Sweeps, display: Display, *, hulls: bool, with_curves: bool
+) -> Scene:
     """Without curves, as in mid-drag, their panels keep their last pictures."""
     features, linear = len(data.features), sweeps.verdict is not None
-    outcomes = {steps: _outcome(data, machine) for steps, machine in sweeps.machines.items()}
-    sliders = [name for name in sweeps.labels if name != "degree"]
+    outcomes = {
+        steps: _outcome(data, machine, sweeps.true_error) for steps, machine in sweeps.machines.items()
+    }
+    # A kernel's hard margin is solved at one gamma only, which makes no curve.
+    is_hard = sweeps.labels["C"][sweeps.current[0]] == HARD
+    sliders = ["C", "gamma"] if "gamma" in sweeps.labels and not is_hard else ["C"]
     frames = {}
     for steps, machine in sweeps.machines.items():
         on_curves = {name: _marker(sweeps, name, steps, outcomes[steps]) for name in sliders if with_curves}
@@ -67,11 +76,14 @@ def scene(data: Prepared, plane: Plane, sweeps: Sweeps, *, hulls: bool, with_cur
         frames[steps] = Frame(
             {"fit": drawn} | on_curves,
             figures,
-            _headlines(data, sweeps, pair, outcomes[steps]),
-            _sentences(data, sweeps, machine),
+            _headlines(data, sweeps, pair, outcomes[steps], display),
+            (_sentence(data, sweeps, machine),),
+            {"fit": overlap_sentence(data, pair, sweeps.overlap)} if hulls and sweeps.overlap else {},
         )
     curves = [
-        _curve(data, sweeps, name, outcomes) if with_curves else Panel(name, _curve_title(sweeps, name))
+        _curve(data, sweeps, name, outcomes, display)
+        if with_curves
+        else Panel(name, _curve_title(sweeps, name))
         for name in sliders
     ]
     return Scene((_fit_panel(data, plane, sweeps), *curves), (Layer(tuple(sweeps.labels), frames),))
@@ -130,8 +142,9 @@ def _fit_panel(data: Prepared, plane: Plane, sweeps: Sweeps) -> Panel:
     suffix = f" of {which}" if len(data.classes) > 2 else ""
     if len(data.features) <= 2:
         keys = [
-            style.key("margin", dash="dash"),
-            style.key("support vector", symbol="circle-open-dot"),
+            style.key("boundary", layer="fit"),
+            style.key("margin", dash="dash", width=1.3, layer="margins"),
+            style.key("support vector", symbol="circle-open-dot", layer="support"),
         ]
         return points.panel(
             data,
@@ -141,29 +154,32 @@ def _fit_panel(data: Prepared, plane: Plane, sweeps: Sweeps) -> Panel:
         )
     if len(data.features) == 3 and sweeps.verdict is not None:
         return Panel("fit", f"Plane and margins{suffix}, which you can turn{points.sample_note(data)}")
-    return Panel("fit", f"Decision values{suffix}, from all {len(data.features)} features")
+    return Panel(
+        "fit", f"Decision values{suffix}, from all {len(data.features)} features", term="decision_values"
+    )
 
 
-def _outcome(data: Prepared, machine: svm.Machine | InputError) -> dict[str, float]:
+def _outcome(
+    data: Prepared, machine: svm.Machine | InputError, true_error: Callable[[svm.Machine], float] | None
+) -> dict[str, float]:
+    """Each error by its name, and last the number of support vectors."""
     if isinstance(machine, InputError):
-        return dict.fromkeys([*data.parts, "support"], np.nan)
+        return dict.fromkeys([*data.parts, *(["true"] if true_error else []), "support"], np.nan)
     rates = {
         name: metrics.error_rate(part.y, machine.predict(part.scaled)) for name, part in data.parts.items()
     }
-    return rates | {"support": len(machine.support)}
+    return rates | ({"true": true_error(machine)} if true_error else {}) | {"support": len(machine.support)}
 
 
-def _series(data: Prepared, outcomes: list[dict[str, float]]) -> dict[str, Floats]:
-    return {name: np.array([outcome[name] for outcome in outcomes]) for name in data.parts}
+def _series(outcomes: list[dict[str, float]]) -> dict[str, Floats]:
+    return {name: np.array([outcome[name] for outcome in outcomes]) for name in list(outcomes[0])[:-1]}
 
 
 def _marker(sweeps: Sweeps, slider: str, steps: Steps, outcome: dict[str, float]) -> list[Mark]:
     if steps not in sweeps.along(slider):
         return []
     step = steps[list(sweeps.labels).index(slider)]
-    return errors.marker(
-        step, {name: np.array([rate]) for name, rate in outcome.items() if name != "support"}, 0
-    )
+    return errors.marker(step, _series([outcome]), 0)
 
 
 def _curve_title(sweeps: Sweeps, slider: str) -> str:
@@ -172,117 +188,85 @@ def _curve_title(sweeps: Sweeps, slider: str) -> str:
         for (name, labels), step in zip(sweeps.labels.items(), sweeps.current, strict=True)
         if name != slider
     ]
-    return f"Against {slider}, at {words.series(held)}" if held else "Error and support vectors against C"
+    return f"Error against {slider}, at {words.series(held)}" if held else "Error against C"
 
 
-def _curve(data: Prepared, sweeps: Sweeps, slider: str, outcomes: Mapping[Steps, dict[str, float]]) -> Panel:
-    labels, missing = sweeps.labels[slider], _outcome(data, InputError())
+def _curve(
+    data: Prepared, sweeps: Sweeps, slider: str, outcomes: Mapping[Steps, dict[str, float]], display: Display
+) -> Panel:
+    labels, missing = sweeps.labels[slider], _outcome(data, InputError(), sweeps.true_error)
     along = [outcomes.get(steps, missing) for steps in sweeps.along(slider)]
-    series, support = _series(data, along), np.array([outcome["support"] for outcome in along], float)
-    table = errors.numbers(data, slider, list(labels), series).assign(
-        **{"support vectors": pd.array(support, dtype="Int64")}
-    )
-    complete = all(steps in outcomes for steps in sweeps.along(slider))
+    series, support = _series(along), np.array([outcome["support"] for outcome in along], float)
+    table = errors.numbers(data, slider, list(labels), series)
+    table["support vectors"] = pd.array(support, dtype="Int64")
     title = _curve_title(sweeps, slider)
-    if not complete:
+    if sum(outcome is not missing for outcome in along) == 1:
         title += " (one step only: a whole curve would take too long)"
-    figure = _curve_figure(data, slider, labels, series, support)
-    if len(sweeps.labels) > 1:
-        figure = style.stacked(figure, legend=slider == "C")
-    return Panel(slider, title, figure, numbers=table)
-
-
-def _curve_figure(
-    data: Prepared, slider: str, labels: tuple[str, ...], series: dict[str, Floats], support: Floats
-) -> Figure:
     steps = np.arange(len(labels))
-    ticks = [step for step, label in enumerate(labels) if label[0] != "3" and label[-1] != "3"]
-    xaxis = style.axis(
-        slider,
-        range=[-0.6, len(labels) - 0.4],
-        tickvals=ticks,
-        ticktext=[labels[step] for step in ticks],
-        showgrid=False,
-    )
+    figure = errors.curve_figure(data, steps, series, errors.steps_axis(slider, labels), display)
     bars = {
         "type": "bar",
         "x": steps,
         "y": support,
         "yaxis": "y2",
-        "name": "support vectors",
         "marker": {"color": "rgba(128,128,128,0.2)"},
     }
-    figure = errors.figure(
-        [*errors.lines(steps, series), bars], xaxis, errors.error_axis(data.task, *series.values())
-    )
-    figure["layout"]["yaxis2"] = style.axis(
-        "support vectors",
-        overlaying="y",
-        side="right",
-        showgrid=False,
-        rangemode="tozero",
-        tickmode="auto",
-        nticks=5,
-    )
+    figure["data"].append(bars | {"name": "support vectors", "legendgroup": "support_count"})
     figure["layout"]["xaxis"]["unifiedhovertitle"] = {"text": " "}
     figure["layout"] |= {
         "hovermode": "x unified",
         "hoverlabel": {"bgcolor": "white", "font": {"color": "#222"}},
-        "margin": figure["layout"]["margin"] | {"r": 48},
     }
-    return figure
+    if "support_count" not in display.folded:
+        figure["layout"]["margin"]["r"] = 48
+    look = {"overlaying": "y", "side": "right", "showgrid": False, "rangemode": "tozero", "tickmode": "auto"}
+    figure["layout"]["yaxis2"] = style.axis("support vectors", nticks=5, **look)
+    if len(sweeps.labels) > 1:
+        figure = style.stacked(figure, legend=slider == "C")
+    return Panel(slider, title, figure, numbers=table)
 
 
 def _headlines(
-    data: Prepared, sweeps: Sweeps, pair: svm.Pair, outcome: dict[str, float]
+    data: Prepared, sweeps: Sweeps, pair: svm.Pair, outcome: dict[str, float], display: Display
 ) -> tuple[Headline, ...]:
-    cards, has_pairs = [], len(data.classes) > 2
+    has_pairs, solution = len(data.classes) > 2, pair.solution
+    label = "Support vectors of this pair" if has_pairs else "Support vectors"
+    cards = [
+        boundary.margin_headline(data, "Margin", solution.margin),
+        Headline(label, f"{len(solution.support):,}", f"of {len(pair.rows):,} rows", term="support"),
+    ]
     if sweeps.verdict is not None:
         answer = "Undecided"
         if isinstance(sweeps.verdict, svm.Machine | NotSeparableError):
             answer = "Yes" if isinstance(sweeps.verdict, svm.Machine) else "No"
         label = "Training rows separable" if data.test else "Separable"
-        margin = "hard margin" if pair.solution.c is None else "soft margin"
-        cards.append(Headline(f"{label}, every pair" if has_pairs else label, answer, margin))
-    label = "Support vectors of this pair" if has_pairs else "Support vectors"
-    cards.append(Headline(label, f"{len(pair.solution.support):,}", f"of {len(pair.rows):,} rows"))
-    if sweeps.verdict is None or not data.test:
+        margin = "hard margin" if solution.c is None else "soft margin"
         cards.append(
-            Headline("Margin, 1 / ‖w‖", words.number(pair.solution.margin), boundary.margin_units(data))
+            Headline(f"{label}, every pair" if has_pairs else label, answer, margin, term="separable")
         )
-    return (*cards, *errors.headlines(data, _series(data, [outcome]), 0))
+    return (
+        *errors.headlines(data, _series([outcome]), 0, display),
+        *(replace(card, is_minor=True) for card in cards),
+    )
 
 
-def _sentences(data: Prepared, sweeps: Sweeps, machine: svm.Machine) -> tuple[str, ...]:
+def _sentence(data: Prepared, sweeps: Sweeps, machine: svm.Machine) -> str:
     pair = machine.pairs[sweeps.pair]
-    solution, parts = pair.solution, []
-    if sweeps.overlap is not None:
-        parts.append(overlap_sentence(data, pair, sweeps.overlap))
-    elif isinstance(sweeps.verdict, NotSeparableError):
-        parts.append("This pair is separable, but another is not.")
-    elif isinstance(sweeps.verdict, InputError):
-        parts.append(f"The hard margin has no answer. {sweeps.verdict}")
+    solution, support = pair.solution, pair.solution.support
     if isinstance(sweeps.with_test_rows, NotSeparableError):
         rows = sum(len(part) for part in data.parts.values())
-        parts.append(
-            f"The {len(data.train):,} training rows are separable, but all {rows:,} rows together are not."
-        )
-    if solution.w is not None and len(solution.w) <= 3:
-        scaled = ", on the scaled features" if data.scaling != "none" else ""
-        *w, b = hyperplane(data, solution.w, solution.b)
-        parts.append(f"w = {words.vector(w)} and b = {words.number(b)}{scaled}.")
-    if len(solution.support) <= 8:
-        parts.append(
-            f"The support vectors are rows {words.series(data.train.rows[pair.rows[solution.support]])}."
-        )
-    elif solution.c is not None:
-        bound = int(np.count_nonzero(solution.alpha == solution.c))
-        parts.append(f"{bound:,} of the {len(solution.support):,} support vectors are at the bound α = C.")
-    if len(data.features) <= 2 and len(parts) < 3:
-        parts.append("A larger ring is a larger α.")
-    if len(machine.pairs) > 1:
-        parts.append(
-            f"Errors are those of all {len(machine.pairs)} pairs voting, with {len(machine.support):,} "
-            "support vectors in all."
-        )
-    return tuple(parts)
+        return f"The {len(data.train):,} training rows are separable, but all {rows:,} rows together are not."
+    if solution.c is not None:
+        inside = int(np.count_nonzero(solution.alpha == solution.c))
+        if inside:
+            reason = "No straight boundary parts the classes, so" if sweeps.overlap else "At this C,"
+            return f"{reason} the SVM lets {words.count(inside, 'row')} into its margin or beyond it."
+    held_by = f"{len(support):,} rows"
+    if len(support) <= 8:
+        held_by = f"rows {words.series(data.train.rows[pair.rows[support]])}"
+    said = f"The margin is as wide as it can be without a row inside it, and {held_by} hold it in place"
+    if solution.w is None or len(solution.w) > 3:
+        return f"{said}."
+    *w, b = hyperplane(data, solution.w, solution.b)
+    scaled = "" if data.scaling == "none" else ", on the scaled features"
+    return f"{said}: w = {words.vector(w)} and b = {words.number(b)}{scaled}."

@@ -16,6 +16,11 @@ from fitscope.pages.svm.by_hand import ByHandView
 from fitscope.pages.svm.view import SvmView
 
 MOST_FEATURES_FOR_OPEN_PROGRAMS = 100
+GROUPS = {
+    "The solution": ("programs", "proof", "geometry"),
+    "Rows and errors": ("rows", "confusion", "numbers"),
+    "Predict": ("predict",),
+}
 
 
 def show(visit: Visit) -> None:
@@ -24,15 +29,15 @@ def show(visit: Visit) -> None:
         settings.get("kernel")
         with page.controls:
             controls.show(settings, "kernel")
-            sliders = st.container(horizontal=True, gap="medium")
-            switches = st.container(width="content", gap=None)
+            sliders = st.container(horizontal=True, gap="medium", key="sliders")
+            switches = st.container(width="content", gap=None, key="switches")
         is_by_hand = ByHandView.is_possible(selection) and settings.get("by_hand")
         view = ByHandView(selection) if is_by_hand else SvmView(selection)
         with sliders:
             controls.show(settings, "C", "gamma", "degree")
             controls.show(settings, "pair", width=260)
         with switches:
-            controls.show(settings, "by_hand", "hulls", "reveal")
+            controls.show(settings, "by_hand", "reveal")
         if isinstance(view, ByHandView):
             _by_hand(page, view)
         else:
@@ -40,6 +45,9 @@ def show(visit: Visit) -> None:
 
 
 def _solved(page: MethodPage, view: SvmView) -> None:
+    with page.options():
+        controls.typed(view.settings, "C", "gamma")
+        controls.show(view.settings, "axis", "hulls")
     page.picture(view)
     details = {
         "programs": partial(tabs.programs, view),
@@ -51,7 +59,7 @@ def _solved(page: MethodPage, view: SvmView) -> None:
         details["geometry"] = partial(tabs.geometry, view)
     # Both programs are solved again for their tab, which large data should not have to wait for.
     is_small = view.is_swept and len(view.data.features) <= MOST_FEATURES_FOR_OPEN_PROGRAMS
-    page.details(view, details, "programs" if is_small else CLOSED)
+    page.details(view, details, "programs" if is_small else CLOSED, GROUPS)
 
 
 def _by_hand(page: MethodPage, view: ByHandView) -> None:
@@ -69,5 +77,5 @@ def _by_hand(page: MethodPage, view: ByHandView) -> None:
         with st.container(horizontal=True):
             controls.coordinates(view.settings, "line", labels, step=0.25, width=170)
 
-    page.picture(view, on_drag=dragged, handles=view.ends.tolist())
+    page.picture(view, on_drag=dragged, handles=view.ends.tolist(), compares=False)
     page.details(view, {"line": typed})

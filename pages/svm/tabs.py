@@ -35,7 +35,7 @@ def programs(view: SvmView) -> None:
         else:
             st.latex(
                 r"\begin{gathered}\min_{w,b}\ \tfrac12\|w\|^2 \vphantom{\textstyle\sum_i} \\ y_i(w^\top "
-                r"x_i + b) \ge 1\end{gathered}"
+                rf"{feature} + b) \ge 1\end{{gathered}}"
             )
         if primal:
             _quantities(data, primal.w, "w", primal.b, primal.objective)
@@ -44,6 +44,10 @@ def programs(view: SvmView) -> None:
             st.caption(
                 "With a kernel, w lives in feature space. This is the primal objective at w = Σ αᵢ yᵢ φ(xᵢ)."
             )
+        st.caption(
+            "The same model in scikit-learn:" if soft else "In scikit-learn, a huge C comes close to it:"
+        )
+        st.code(view.scikit_learn_call(), "python", wrap_lines=True)
     with right:
         st.markdown(f"**Dual**, solved by {dual.solver}")
         inner, box = (
@@ -112,6 +116,7 @@ def rows(view: SvmView) -> None:
 def geometry(view: SvmView) -> None:
     data, pair, overlap = view.data, view.pair(), view.overlap()
     if overlap is not None:
+        st.markdown(literal(chart.overlap_sentence(data, pair, overlap)))
         point = words.vector(data.transform.unscaled(overlap.point)[:8].tolist(), 6).replace(
             ")", ", …)" if len(data.features) > 8 else ")"
         )

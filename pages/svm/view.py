@@ -12,14 +12,14 @@ from fitscope.core.errors import InputError, NotSeparableError, Overlap, SolveEr
 from fitscope.core.inputs import Floats, Labels
 from fitscope.pages.charts import words
 from fitscope.pages.charts.scene import Scene
-from fitscope.pages.frame.view import Predictor, Tables, View
+from fitscope.pages.frame.method_view import MethodView
+from fitscope.pages.frame.view import Predictor, Tables
 from fitscope.pages.source.selection import Needs, Selection
 from fitscope.pages.state import jobs
 from fitscope.pages.state.parameters import as_options
 from fitscope.pages.svm import chart
-from fitscope.pages.svm.chart import Steps, Sweeps
+from fitscope.pages.svm.chart import HARD, Steps, Sweeps
 
-HARD = "∞"
 # Curves and live pictures are prepared ahead only if that is estimated to take no longer than this.
 SWEEP_SECONDS = 15
 PRINTING = """
@@ -34,7 +34,7 @@ for i in dual.support:
 """
 
 
-class SvmView(View):
+class SvmView(MethodView):
     page, title, default_data = "svm", "Support vector machine", "separable"
     needs = Needs("classification")
 
@@ -44,14 +44,13 @@ class SvmView(View):
         self.kernel: str = settings.get("kernel")
         self.shows_hulls = self.kernel == "linear" and len(data.features) == 2 and settings.get("hulls")
         costs, usual_cost = _half_decades(-6, 6), "1"
-        if self.kernel == "linear" and isinstance(hard_margin(selection), svm.Machine):
+        if self.kernel != "linear":
+            costs.append(HARD)
+        elif isinstance(hard_margin(selection), svm.Machine):
             costs, usual_cost = [*costs, HARD], HARD
         settings.get("C", options=as_options(*costs), default=usual_cost)
         if self.kernel != "linear":
-            usual = round(
-                2 * math.log10(selection.keep(("gamma",), lambda: svm.default_gamma(data.train.scaled)))
-            )
-            gammas = _half_decades(usual - 4, usual + (4 if self.kernel == "rbf" else 1))
+            gammas = gammas_around_default(selection, 4, 4 if self.kernel == "rbf" else 1)
             settings.get("gamma", options=as_options(*gammas), default=gammas[4])
         if self.kernel == "polynomial":
             settings.get("degree")
@@ -128,23 +127,38 @@ class SvmView(View):
         for axis in reversed(range(len(self.sliders) if self.is_swept else 1)):
             machines |= self._along(axis)
         labels = {slider.key: slider.labels for slider in self.sliders}
-        sweeps = Sweeps(labels, self.current, machines, self.classes)
+        sweeps = Sweeps(
+            labels, self.current, machines, self.classes, true_error=self._true_error if self.truth else None
+        )
         if self.kernel == "linear":
             verdict = hard_margin(self.selection)
             sweeps = replace(
                 sweeps, verdict=verdict, overlap=self.overlap(), with_test_rows=self._with_test_rows(verdict)
             )
         return chart.scene(
-            self.data, self.plane, sweeps, hulls=self.shows_hulls, with_curves=not self.is_draft
+            self.data, self.plane, sweeps, self.display, hulls=self.shows_hulls, with_curves=not self.is_draft
         )
 
     def script(self) -> str:
-        printing = PRINTING.format(pair=self.classes)
-        if self.setting(self.current)[0] is None:
+        printing, (c, kernel) = PRINTING.format(pair=self.classes), self.setting(self.current)
+        if c is None and kernel is None:
             return self.calls.script([fit(self.selection)], printing)
-        steps = [steps for steps in self._steps_along(0) if self.setting(steps)[0]]
-        choice = f"machine = machines[{steps.index(self.current)}]  # the page's own C"
-        return self.calls.script([self._sweep([self.setting(each) for each in steps])], choice + printing)
+        swept = [self.current] if c is None else self._soft_steps(0)
+        choice = f"machine = machines[{swept.index(self.current)}]  # the page's own C"
+        return self.calls.script([self._sweep(swept)], choice + printing)
+
+    def scikit_learn_call(self) -> str:
+        """The same model in scikit-learn, to its default tolerance. It has no hard margin but a huge C."""
+        (c, kernel), arguments = self.setting(self.current), ['kernel="linear"']
+        if kernel:
+            arguments = [
+                f'kernel="{"rbf" if kernel.name == "rbf" else "poly"}"',
+                f"gamma={kernel.gamma:.12g}",
+            ]
+            arguments += [] if kernel.name == "rbf" else [f"degree={kernel.degree}", "coef0=1"]
+        model = f"SVC({', '.join(arguments)}, C={1e10 if c is None else c:.12g})"
+        scaler = {"minmax": "MinMaxScaler", "standard": "StandardScaler"}.get(self.data.scaling)
+        return f"make_pipeline({scaler}(), {model})" if scaler else model
 
     def tables(self) -> Tables:
         return {"Alphas and roles": lambda: chart.row_table(self.data, self.pair(), self.certificate())}
@@ -160,29 +174,38 @@ class SvmView(View):
         titles = {text: f"{names[i]} against {names[j]}" for text, (i, j) in pairs.items()}
         return pairs[self.settings.get("pair", options=titles)]
 
-    def _steps_along(self, axis: int) -> list[Steps]:
+    def _true_error(self, machine: svm.Machine) -> float:
+        assert self.truth
+        return float(self.truth.error(machine.predict(self.data.transform.scaled(self.truth.points))))
+
+    def _soft_steps(self, axis: int) -> list[Steps]:
+        """The steps with a finite C along one slider, with the others held still."""
         here = self.current
         moves = range(len(self.sliders[axis].labels)) if self.is_swept else [here[axis]]
-        return [(*here[:axis], step, *here[axis + 1 :]) for step in moves]
+        along = [(*here[:axis], step, *here[axis + 1 :]) for step in moves]
+        return [steps for steps in along if self.setting(steps)[0] is not None]
 
     def _along(self, axis: int) -> dict[Steps, svm.Machine | InputError]:
-        """The machines along one slider, with the others held still."""
-        settings = {steps: self.setting(steps) for steps in self._steps_along(axis)}
-        machines: dict[Steps, svm.Machine | InputError] = {}
-        for steps in [steps for steps, (c, _) in settings.items() if c is None]:
-            if isinstance(hard := hard_margin(self.selection), svm.Machine):
-                machines[steps] = hard
-                del settings[steps]
-            else:
-                # A point dragged across the gap ends the hard margin. The page will then open at C = 1.
-                settings[steps] = 1.0, None
-        solved = self._sweep(list(settings.values())) if settings else []
-        return dict(zip(settings, solved, strict=True)) | machines
+        soft, costs = self._soft_steps(axis), self.sliders[0].labels
+        machines: dict[Steps, svm.Machine | InputError] = (
+            dict(zip(soft, self._sweep(soft), strict=True)) if soft else {}
+        )
+        hard = (len(costs) - 1, *self.current[1:])
+        if axis > 0 or costs[-1] != HARD:
+            return machines
+        if self.kernel == "linear":
+            verdict, train = hard_margin(self.selection), self.data.train
+            # A point dragged across the gap ends the hard margin. The page will then open at C = 1.
+            machines[hard] = (
+                verdict if isinstance(verdict, svm.Machine) else svm.fit(train.scaled, train.y, 1.0)
+            )
+        elif hard == self.current:
+            # A kernel's hard margin can be very slow to find, so it is solved only on request.
+            (machines[hard],) = self._sweep([hard])
+        return machines
 
-    def _sweep(
-        self, settings: list[tuple[float | None, svm.Kernel | None]]
-    ) -> list[svm.Machine | SolveError]:
-        selection, train = self.selection, self.data.train
+    def _sweep(self, steps: list[Steps]) -> list[svm.Machine | SolveError]:
+        selection, train, settings = self.selection, self.data.train, [self.setting(each) for each in steps]
         jobs.refuse_if_slow(
             self.data, lambda rows, _: len(settings) * _seconds(selection, rows, settings[0][1])
         )
@@ -219,6 +242,13 @@ def _or_why_not(solve: Callable[[], svm.Machine]) -> svm.Machine | InputError:
 def _seconds(selection: Selection, rows: int, kernel: svm.Kernel | None) -> float:
     classes, features = len(selection.data.classes), len(selection.data.features)
     return math.comb(classes, 2) * svm.estimated_seconds(2 * rows // classes, features, kernel)
+
+
+def gammas_around_default(selection: Selection, below: int, above: int) -> list[str]:
+    """The round gamma nearest the default, with this many half decades on each side."""
+    default = selection.keep(("gamma",), lambda: svm.default_gamma(selection.data.train.scaled))
+    middle = round(2 * math.log10(default))
+    return _half_decades(middle - below, middle + above)
 
 
 def _half_decades(low: int, high: int) -> list[str]:

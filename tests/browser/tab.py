@@ -1,11 +1,10 @@
 """One browser tab, used as a person would."""
 
 import json
+from contextlib import contextmanager
 from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
-
-from core.datasets import DATASETS
 
 expect.set_options(timeout=30_000)
 
@@ -91,6 +90,26 @@ class Tab:
         self.page.locator(f".st-key-{key} button", has_text=title).click()
         return self.settle()
 
+    @contextmanager
+    def sidebar(self):
+        """With the data's sidebar open. It is closed again if it was closed."""
+        panel, button = self.page.get_by_test_id("stSidebar"), self.page.locator(".fs-data-button")
+        was_closed = panel.get_attribute("data-collapsed") == "true"
+        if was_closed:
+            button.click()
+            self.settle()
+        yield self
+        if was_closed:
+            button.click()
+            expect(panel).to_have_attribute("data-collapsed", "true")
+        self.settle()
+
+    def choose_data(self, title):
+        with self.sidebar():
+            self.page.locator(".st-key-data").get_by_text(title, exact=True).click()
+            self.settle()
+        return self
+
     def choose(self, key, option):
         box = self.page.locator(f".st-key-{key} input")
         # Scrolling closes an open list, so it must be over first.
@@ -102,14 +121,8 @@ class Tab:
         return self.settle()
 
     def own_data_sets(self):
-        """The titles that the list of data sets has before the built-in ones."""
-        self.page.locator(".st-key-data input").click()
-        expect(self.page.get_by_role("option").first).to_be_visible()
-        self.page.get_by_role("listbox").evaluate("list => list.scrollTo(0, 0)")
-        self.page.wait_for_timeout(100)
-        titles = self.page.get_by_role("option").all_inner_texts()
-        self.page.keyboard.press("Escape")
-        return [title for title in titles if title not in {dataset.title for dataset in DATASETS.values()}]
+        """The titles in the list of data sets that have no thumbnail."""
+        return self.page.locator(".st-key-data [role=radiogroup] > :not(:has(img))").all_text_contents()
 
     def add_point(self, x, y):
         self.page.mouse.click(*self.pixels(x, y))

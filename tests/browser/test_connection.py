@@ -87,10 +87,8 @@ def test_arrow_keys_over_a_slow_link_cost_little_and_keep_the_session(visit, pro
     assert 0 < max(len(chart_bytes(message)) for message in messages) < 1000
 
 
-@pytest.mark.parametrize(
-    ("link", "key", "choice"), [("knn", "data", "Iris"), ("data?data=moons&tab=matrix", "data", "Iris")]
-)
-def test_a_chart_whose_scene_is_lost_on_the_way_asks_for_it(visit, link, key, choice):
+@pytest.mark.parametrize("link", ["knn", "data?data=moons&tab=matrix"])
+def test_a_chart_whose_scene_is_lost_on_the_way_asks_for_it(visit, link):
     """As when a rerun is interrupted after the scene was queued."""
     to_lose = []
 
@@ -112,7 +110,7 @@ def test_a_chart_whose_scene_is_lost_on_the_way_asks_for_it(visit, link, key, ch
     tab.go(link)
     before = tab.scenes
     to_lose += ["the scene", "the first answer to the request"]
-    tab.choose(key, choice)
+    tab.choose_data("Iris")
     assert not to_lose
     assert before != tab.scenes == visit(tab.page.url).scenes
 

@@ -88,18 +88,18 @@ def test_users_text_shows_literally_and_fetches_nothing(visit):
     noise = np.random.default_rng(0).normal(size=(60, 2)).round(3)
     rows = "".join(f"{a * 1000},{b},{labels[n % 3]}\n" for n, (a, b) in enumerate(noise))
     tab = visit("knn?tab=why").upload(("*name*.csv", ",".join(columns) + "\n" + rows))
-    drawn = tab.page.locator("[data-panel=fit] .fs-plot").text_content()
+    drawn = tab.page.locator("[data-panel=fit]").text_content()
     assert all(text[:18] in drawn for text in [*columns[:2], *labels])
     assert f"“{columns[0]}” makes up" in tab.text
     assert tab.page.locator(".st-key-y_tie [data-testid=stSliderThumbValue]").inner_text() == "$x$"
     assert columns[1] in tab.page.locator(".st-key-point_1").inner_text().replace("\u2060", "")
     for page, details in (
         ("k-NN", "Predict"),
-        ("Least squares", "T and W"),
-        ("SVM", "Rows"),
+        ("Least squares", "The matrices"),
+        ("SVM", "Rows and errors"),
         ("Data", "Scatter matrix"),
     ):
-        tab.click(page, "link").page.locator(".st-key-tab button", has_text=details).last.click()
+        tab.click(page, "link").page.locator("[class*=st-key-tab] button", has_text=details).first.click()
         assert (
             not tab.settle()
             .page.locator("[data-testid=stMain] :is(img, em, .fs-plot tspan[style*=bold])")

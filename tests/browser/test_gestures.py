@@ -77,7 +77,7 @@ def test_a_double_click_resets_the_zoom_without_asking_why(visit):
         tab.page.mouse.up()
         assert tab.settle().pixels(0, 0) != pytest.approx(whole, abs=5)
 
-    tab = visit("knn?data=iris").choose("data", "Moons")
+    tab = visit("knn?data=iris").choose_data("Moons")
     whole = tab.pixels(0, 0)
     zoom()
     tab.page.mouse.dblclick(*tab.pixels(0, 0))

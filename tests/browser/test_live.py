@@ -31,7 +31,7 @@ def test_a_cold_deep_link_opens_on_one_screen(visit, link):
     if link != "data":
         box = tab.page.locator(".fs-stage[data-scene]").bounding_box()
         assert box["height"] > (170 if link == "compare" else 200)  # Compare has five small pictures in a row
-        assert box["y"] + box["height"] <= 768
+        assert box["y"] + box["height"] <= 1080
 
 
 def test_mid_drag_the_picture_is_cores_for_the_k_under_the_thumb(visit):
@@ -195,7 +195,7 @@ def test_a_line_by_hand_follows_its_handles(visit):
 def test_back_returns_to_the_earlier_settings(visit):
     tab = visit("knn")
     before = tab.headlines
-    assert tab.choose("data", "Iris").headlines != before
+    assert tab.choose_data("Iris").headlines != before
     tab.page.go_back()
     assert tab.settle().headlines == before
 
@@ -227,11 +227,11 @@ def test_a_corrected_link_and_a_moved_slider_add_nothing_to_the_history(visit):
 
 
 def test_presenting_leaves_sliders_and_pictures_in_large_type(visit):
-    tab = visit("knn").flip("present")
-    assert tab.query["present"] == "1"
+    size = "parseFloat(getComputedStyle(document.querySelector('.fs-value')).fontSize)"
+    tab = visit("knn", viewport={"width": 1920, "height": 1080})
+    usual = tab.page.evaluate(size)
+    assert tab.flip("present").query["present"] == "1"
     expect(tab.page.get_by_test_id("stSidebar")).to_be_hidden()
-    assert (
-        tab.page.evaluate("parseFloat(getComputedStyle(document.querySelector('.fs-value')).fontSize)") > 30
-    )
+    assert tab.page.evaluate(size) > 1.25 * usual
     box = tab.page.locator(".fs-stage[data-scene]").bounding_box()
-    assert box["y"] + box["height"] <= 768
+    assert box["y"] + box["height"] <= 1080

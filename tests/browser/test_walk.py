@@ -11,7 +11,7 @@ from tests.browser.test_workspace import BIRDS, PLANTS, STONES
 LONG = os.environ.get("FITSCOPE_PROFILE") == "long"
 FILES = dict([PLANTS, BIRDS, STONES])
 PAGES = ["k-NN", "Least squares", "SVM"]
-BUILT_IN = ["Stripes (A2, set 1)", "Six points (A4)", "Palmer penguins", "Separable points"]
+BUILT_IN = ["Stripes", "Six points", "Palmer penguins", "Separable points"]
 
 
 def change_page(tab, choose):
@@ -19,7 +19,7 @@ def change_page(tab, choose):
 
 
 def choose_data(tab, choose):
-    tab.choose("data", choose.choice([*BUILT_IN, *tab.own_data_sets()]))
+    tab.choose_data(choose.choice([*BUILT_IN, *tab.own_data_sets()]))
 
 
 def upload(tab, choose):
@@ -34,8 +34,11 @@ def move_slider(tab, choose):
 
 
 def flip_switch(tab, choose):
-    if keys := [key for key in ("both", "hulls", "by_hand") if tab.page.locator(f".st-key-{key}").count()]:
-        tab.flip(choose.choice(keys))
+    if tab.page.locator(".st-key-by_hand").count() and choose.random() < 0.5:
+        tab.flip("by_hand")
+    else:
+        choose.choice(tab.page.locator("[data-panel=fit] .fs-legend button").all()).click()
+        tab.settle()
 
 
 def edit(tab, choose):

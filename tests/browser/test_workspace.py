@@ -27,23 +27,26 @@ PLANTS, BIRDS, STONES = (
 def test_three_uploads_and_two_drawings_are_all_kept_until_one_is_removed(visit):
     tab = visit("knn?edit=1").upload(PLANTS)
     plants = tab.headlines
-    tab.upload(BIRDS).upload(STONES).add_point(0, 0).choose("data", "Stripes (A2, set 1)").add_point(0.5, 0.5)
-    own = ["plants.csv", "birds.csv", "stones.csv", "Edited: stones.csv", "Edited: Stripes (A2, set 1)"]
+    tab.upload(BIRDS).upload(STONES).add_point(0, 0).choose_data("Stripes").add_point(0.5, 0.5)
+    own = ["plants.csv", "birds.csv", "stones.csv", "Edited: stones.csv", "Edited: Stripes"]
     assert tab.own_data_sets() == own
-    assert tab.choose("data", "Edited: stones.csv").headlines["Training error"][1].endswith("of 43 wrong")
-    tab.click("Remove").click("Remove “birds.csv”").page.keyboard.press("Escape")
+    assert tab.choose_data("Edited: stones.csv").headlines["Training error"][1].endswith("of 43 wrong")
+    with tab.sidebar():
+        tab.click("Remove").click("Remove “birds.csv”").page.keyboard.press("Escape")
     assert tab.own_data_sets() == [title for title in own if title != "birds.csv"]
-    assert tab.choose("data", "plants.csv").headlines == plants
+    assert tab.choose_data("plants.csv").headlines == plants
 
 
 def test_a_reload_brings_back_uploads_drawings_and_their_settings_but_another_tab_gets_none(visit):
-    tab = visit("knn?edit=1").upload(PLANTS).click("Split and scaling", "text").choose("scaling", "Standard")
+    tab = visit("knn?edit=1").upload(PLANTS)
+    with tab.sidebar():
+        tab.click("Split and scaling", "text").choose("scaling", "Standard")
     plants = tab.headlines
     tab.upload(named("large.csv", "wing beak species", 900)).add_point(0, 0)
     edited, own = tab.headlines, tab.own_data_sets()
     tab.reload()
     assert (tab.headlines, tab.own_data_sets()) == (edited, own)
-    assert tab.choose("data", "plants.csv").headlines == plants
+    assert tab.choose_data("plants.csv").headlines == plants
     assert tab.reload().headlines == plants
     assert tab.query["scaling"] == "standard"
     other = Tab(tab.page.context.new_page(), tab.base).go(tab.page.url)
@@ -52,7 +55,7 @@ def test_a_reload_brings_back_uploads_drawings_and_their_settings_but_another_ta
 
 def test_a_drawing_in_the_link_is_not_doubled_by_a_reload(visit):
     tab = visit("svm?data=six_points&edit=1").add_point(2, 4)
-    assert tab.reload().own_data_sets() == ["Edited: Six points (A4)"]
+    assert tab.reload().own_data_sets() == ["Edited: Six points"]
     assert "−38/17" in tab.click("Reset").text
 
 
@@ -73,8 +76,8 @@ def test_ten_megabytes_come_back_and_a_larger_file_is_asked_for_by_name(visit):
     fits, too_large = ("fits.csv", "x,y\n" + "".join(lines[:495_000])), ("huge.csv", "u,v\n" + "".join(lines))
     tab = visit("data").upload(fits).upload(too_large).reload()
     assert "This link was made from “huge.csv”" in tab.text
-    assert "495,000 rows" in tab.choose("data", "fits.csv").text
-    assert "560,000 rows" in tab.choose("data", "huge.csv (not here)").upload(too_large).text
+    assert "495,000 rows" in tab.choose_data("fits.csv").text
+    assert "560,000 rows" in tab.choose_data("huge.csv (not here)").upload(too_large).text
     assert tab.own_data_sets() == ["fits.csv", "huge.csv"]
 
 
@@ -90,8 +93,8 @@ def test_rows_to_predict_belong_to_their_data_set_and_come_back_as_typed(visit):
     assert whole.iloc[0].to_dict() == {"kind": "u", "plant_id": "007", "width": "5", "height": "5.0"}
     assert "Predictions for" not in tab.upload(BIRDS).text
     assert "Predictions for “new.csv”" in tab.upload(("new.csv", "wing,beak\n1,1\n"), zone="unlabelled").text
-    assert "Predictions for “test.csv”" in tab.choose("data", "plants.csv + test.csv").text
-    assert "Predictions for “new.csv”" in tab.choose("data", "birds.csv").reload().text
+    assert "Predictions for “test.csv”" in tab.choose_data("plants.csv + test.csv").text
+    assert "Predictions for “new.csv”" in tab.choose_data("birds.csv").reload().text
     assert "Predictions for" not in tab.click("Remove “new.csv”").text
 
 
@@ -104,7 +107,8 @@ def test_a_failed_file_does_not_block_the_next(visit):
         .endswith("20 wrong")
     )
     assert "PDF" not in tab.text
-    assert tab.click("Use each file on its own").own_data_sets() == ["more.csv", "plants.csv"]
+    with tab.sidebar():
+        assert tab.click("Use each file on its own").own_data_sets() == ["more.csv", "plants.csv"]
 
 
 def test_an_unrelated_file_gets_none_of_the_old_settings(visit):
@@ -114,7 +118,7 @@ def test_an_unrelated_file_gets_none_of_the_old_settings(visit):
     assert {"skip", "line"} <= tab.query.keys()
     assert not {"skip", "line", "C"} & tab.upload(PLANTS).query.keys()
     assert tab.flip("by_hand").slider("C").get_attribute("aria-valuetext") == "∞"
-    assert tab.choose("data", "six.csv").query["C"] == "0.01"
+    assert tab.choose_data("six.csv").query["C"] == "0.01"
 
 
 @pytest.mark.parametrize(
@@ -168,4 +172,6 @@ def test_an_uploads_rows_enter_the_link_only_on_request(visit):
     tab = visit("knn?edit=1").upload(PLANTS).add_point(0, 0)
     assert "points" not in tab.query
     assert "whose points it does not carry" in visit(tab.page.url).text
-    assert visit(tab.flip("share").page.url).headlines == tab.headlines
+    with tab.sidebar():
+        tab.flip("share")
+    assert visit(tab.page.url).headlines == tab.headlines

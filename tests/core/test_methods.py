@@ -86,7 +86,10 @@ def test_knn_keeps_the_chosen_tie_rule_in_every_fold(y_tie):
 
 def test_an_option_goes_to_the_methods_that_have_it():
     offered = methods.suitable("classification", 50, 2, 2, y_tie="b")
-    assert {m.name: m.options for m in offered if m.options} == {"knn": {"y_tie": "b"}}
+    assert {m.name: m.options for m in offered if m.options} == {
+        "knn": {"y_tie": "b"},
+        "rbf_svm": {"gamma": None},
+    }
     assert offered[1].predict_path([-1, 2], ["a", "b"], [0], [2]).tolist() == [["b"]]
     assert methods.named("classification", "knn").predict_path([-1, 2], ["a", "b"], [0], [2]) == [["a"]]
 
@@ -133,7 +136,7 @@ def test_a_new_method_with_a_fractional_setting_is_one_file(pytestconfig, tmp_pa
         (lambda: LOGISTIC.predict_path([1, 2], [1, 2], [1], [0]), "C must be positive"),
         (lambda: methods.named("regression", "knn").predict_path([1, 2], [1, 2], [1], [1.5]), "whole number"),
         (lambda: methods.named("classification", "logistic", y_tie=1), "no option 'y_tie'"),
-        (lambda: methods.suitable("classification", 5, 1, 2, ytie=1), "options are: y_tie"),
+        (lambda: methods.suitable("classification", 5, 1, 2, ytie=1), "options are: gamma, y_tie"),
         (
             lambda: validation.cross_validate(
                 methods.named("classification", "knn", y_tie=1), [1, 2, 3, 4], list("abab"), [0, 0, 1, 1]

@@ -101,9 +101,7 @@ def test_one_click_mends_what_a_warning_points_out_and_the_link_keeps_it(link, n
 @pytest.mark.parametrize(("name", "letters"), [("gbk.csv", "密度"), ("cp1250.csv", "Płeć")])
 def test_names_as_read_stand_beside_the_chooser_where_the_encoding_is_a_guess(name, letters):
     visitor = opened("data", name)
-    assert letters in next(
-        caption.value for caption in visitor.app.caption if caption.value.startswith("Read as")
-    )
+    assert letters in visitor.app.info[0].value
     assert letters not in visitor.set("encoding", "cp1251").text
     assert "Read as" not in opened("data", "leak.csv").text
 
@@ -142,7 +140,7 @@ def test_scaled_results_say_so_and_scaling_is_offered_only_where_it_matters():
         "for the scaled features"
         in Visitor("exercises?question=A5&answer=A5&data=separable&scaling=standard").text
     )
-    assert "scaled" in Visitor("svm?data=separable&scaling=minmax").chart.headlines()["Margin, 1 / ‖w‖"][1]
+    assert "scaled" in Visitor("svm?data=separable&scaling=minmax").chart.headlines()["Margin"][1]
     for link, is_offered in (("least_squares?data=penguins", False), ("regression", False), ("knn", True)):
         assert any(box.key == "scaling" for box in Visitor(link).app.selectbox) == is_offered
 

@@ -44,7 +44,15 @@ PAGES = ["", "knn", "regression", "least_squares", "svm", "compare", "exercises"
         ),
         (
             "regression",
-            {"seed": 2, "degree": 20, "ridge": "0.001", "k": 2, "aggregate": "median", "residuals": True},
+            {
+                "seed": 2,
+                "degree": 20,
+                "with_ridge": True,
+                "ridge": "0.001",
+                "k": 2,
+                "aggregate": "median",
+                "residuals": True,
+            },
         ),
         (
             "svm",
@@ -143,8 +151,8 @@ def test_a_setting_stays_with_its_page_or_its_data_set():
     assert visitor.go("regression").app.slider(key="degree").value == 7
     visitor.go("knn").set("scaling", "minmax").set("data", "iris")
     assert visitor.app.selectbox(key="scaling").value == "none"
-    assert visitor.go("svm").app.selectbox(key="data").value == "iris"
-    assert visitor.go("regression").app.selectbox(key="data").value == "sine"
+    assert visitor.go("svm").app.radio(key="data").value == "iris"
+    assert visitor.go("regression").app.radio(key="data").value == "sine"
 
 
 def test_the_docs_list_every_parameter_as_the_table_declares_it():
@@ -202,6 +210,12 @@ WORDS = [
     "1e400",
     "nan",
     "1,1",
+    "0,1,0,1",
+    "knn?k=3",
+    "svm?data=iris",
+    "regression?data=drawing&points=x",
+    "projection",
+    "log",
     "1,2,1,2",
     "1e300,1e300",
     "1e300,0,-1e300,1",

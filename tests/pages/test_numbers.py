@@ -51,7 +51,7 @@ def test_knn_headlines_regions_and_mistakes():
     assert cards["Training error"] == (f"{1 - model.score(x, y):.1%}", wrong(model, x, y))
     assert cards["Test error"][1] == wrong(model, x_test, y_test)
     assert cards["Leave-one-out error"][1] == f"{left_out.sum()} of 210 wrong"
-    assert cards["Baseline: always 0"][1] == f"{np.sum(y_test != 0)} of 90 wrong"
+    assert cards["Always guessing class 0"][1] == f"{np.sum(y_test != 0)} of 90 wrong"
     assert [int(row[0]) for row in visitor.tables[0][1:]] == split("moons").train.rows[left_out].tolist()
     (regions,) = visitor.chart.marks("regions")
     assert np.array_equal(regions["codes"], model.predict(grid_of(regions)))
@@ -164,7 +164,7 @@ def test_least_squares_masks_the_middle_class_until_the_degree_rises():
         assert chart.headlines(degree=degree - 1)["Test error"][1] == f"{errors} of 90 wrong"
         (regions,) = chart.marks("regions", degree=degree - 1)
         assert np.array_equal(regions["codes"], model.predict(grid_of(regions)).argmax(axis=1))
-        (line,) = chart.marks("path")
+        (line,) = [mark for mark in chart.marks("path") if mark["role"] != "bayes"]
         scores = [mark["y"] for mark in chart.marks("score", "scores", degree=degree - 1)]
         assert np.transpose(scores) == pytest.approx(model.predict(np.column_stack([line["x"], line["y"]])))
         assert ("Class B is masked" in chart.sentences(degree=degree - 1)) == (degree == 1)
@@ -188,7 +188,7 @@ def test_sheet_a4_in_the_picture_and_both_programs():
     assert line["y"] == pytest.approx(line["x"] / 4 + 19 / 4)
     assert rings["x"].tolist() == [-2.5, -1.5]
     assert sorted(segment["y"]) == pytest.approx([2.25, 6.25])
-    assert value(visitor.chart.headlines()["Margin, 1 / ‖w‖"][0]) == pytest.approx(17**0.5 / 2, rel=1e-3)
+    assert value(visitor.chart.headlines()["Margin"][0]) == pytest.approx(17**0.5 / 2, rel=1e-3)
 
 
 @pytest.mark.parametrize(
@@ -260,7 +260,10 @@ def test_three_features_get_the_plane_and_more_get_a_histogram():
 
 def test_a_line_by_hand_is_judged_before_the_optimum_is_shown():
     visitor = Visitor("svm?data=six_points&by_hand=1&line=-3,4,3,4")
-    assert visitor.chart.headlines() == {"Your margin": ("1.75", "each side"), "Rows violated": ("0", "of 6")}
+    assert visitor.chart.headlines() == {
+        "Your margin": ("1.75", "each side, 3.5 in all"),
+        "Rows violated": ("0", "of 6"),
+    }
     assert not visitor.chart.marks("boundary")
     assert visitor.set("reveal", True).chart.headlines()["The widest margin"] == (
         "2.062",

@@ -31,7 +31,7 @@ def test_every_page_opens_on_every_data_set_that_it_offers(page, dataset):
     visitor = Visitor(f"{page}?data={dataset}")
     assert not visitor.errors
     assert not visitor.app.warning
-    assert visitor.app.selectbox(key="data").value == dataset
+    assert visitor.app.radio(key="data").value == dataset
     assert visitor.app.dataframe if page == "data" else visitor.chart.frames()
 
 
@@ -48,12 +48,11 @@ def test_every_page_opens_on_every_data_set_that_it_offers(page, dataset):
 )  # fmt: skip
 def test_every_tab_opens_with_valid_figures(link):
     visitor = Visitor(link)
-    tabs = visitor.app.get_by_key("tab")
     names = [name for name in visitor.options("tab") if name != "none"]
-    assert len(names) == len(tabs.options) > 1
+    assert len(names) > 1
     for name in names:
         visitor.set("tab", name)
-        assert not visitor.errors, name
+        assert (visitor.errors, visitor.visit.settings.used["tab"].value) == ("", name)
         check_figures(visitor)
 
 

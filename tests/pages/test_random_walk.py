@@ -61,7 +61,13 @@ def test_an_awkward_table_gives_a_picture_or_a_message_on_every_page(name):
     visitor = upload(Visitor("data"), name)
     for page in PAGES[:-1]:
         visitor.go(page)
-        assert visitor.charts or visitor.errors or ASKS in visitor.text, page
+        assert visitor.charts or visitor.errors or ASKS in visitor.text or visitor.app.main.info, page
+
+
+def test_a_page_that_no_column_seems_to_suit_still_lets_one_be_chosen():
+    visitor = upload(Visitor("knn"), "200 classes")
+    assert "is a quantity" in visitor.text
+    assert visitor.set("target", "label").charts
 
 
 def change_a_control(visitor, choose):

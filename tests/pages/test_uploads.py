@@ -164,7 +164,7 @@ def test_one_visitors_data_never_reaches_another():
     second = Visitor(first.link)
     assert not second.charts
     assert "This link was made from “secret.csv”" in second.text
-    assert "secret" not in str(Visitor("knn").app.selectbox(key="data").options)
+    assert "secret" not in str(Visitor("knn").app.radio(key="data").options)
 
 
 def test_a_job_over_a_minute_is_not_started_and_its_sample_is_declared():

@@ -123,7 +123,10 @@ def test_a_wrong_parameter_is_refused_with_the_right_ones():
 @pytest.mark.parametrize(
     ("view", "parts"),
     [
-        (lambda: RegressionView.of(ridge="0.01"), ["Ridge penalty: 0.01", "Distance: Euclidean", "Seed: 6"]),
+        (
+            lambda: RegressionView.of(ridge="0.01", error="rmse"),
+            ["Its root", "Distance: Euclidean", "Seed: 6"],
+        ),
         (
             lambda: KnnView.of("titanic", metric="manhattan"),
             ["Distance: Manhattan", "Scaling: Min-max", "survived"],

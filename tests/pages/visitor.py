@@ -15,6 +15,8 @@ from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
+from fitscope.pages.svm.page import GROUPS
+
 # The app hides tracebacks from its visitors, but a failing test needs them.
 config.set_option("client.showErrorDetails", "full")
 
@@ -61,7 +63,11 @@ class Chart:
         }
 
     def sentences(self, **steps):
-        return " ".join(sentence for frame in self.frames(**steps) for sentence in frame["sentences"])
+        frames, hidden = self.frames(**steps), self.header.get("hidden", ())
+        notes = [note for frame in frames for layer, note in frame["notes"].items() if layer not in hidden]
+        return " ".join(
+            filter(None, [*(sentence for frame in frames for sentence in frame["sentences"]), *notes])
+        )
 
     def marks(self, role, panel="fit", **steps):
         drawn = [mark for frame in self.frames(**steps) for mark in frame["marks"].get(panel, [])]
@@ -72,6 +78,11 @@ class Chart:
             (f["figures"][panel] for f in self.frames() if panel in f["figures"]),
             self.panels[panel]["figure"],
         )
+
+    def trace_of(self, part):
+        """The training or test rows of a regression's picture."""
+        trace = next(trace for trace in self.figure("fit")["data"] if trace.get("meta") == part)
+        return {axis: trace[axis] for axis in "xy"}
 
     def trace(self, panel, name):
         return next(trace for trace in self.figure(panel)["data"] if trace.get("name") == name)
@@ -101,6 +112,10 @@ class Visitor:
         return self
 
     def set(self, key, value):
+        if key == "tab" and "tab_group" in self.app.session_state and value != "none":
+            self.set("tab_group", next(title for title, names in GROUPS.items() if value in names))
+            if value == "predict":
+                return self
         self.app.get_by_key(key).set_value(value)
         return self.run()
 
@@ -127,8 +142,7 @@ class Visitor:
     @property
     def chosen(self):
         """The title that the list of data sets shows."""
-        box = self.app.selectbox(key="data")
-        return box.options[box.index]
+        return self.visit.workspace.titles().get(self.app.radio(key="data").value, self.visit.dataset.title)
 
     def upload(self, files, zone="files_"):
         uploader = next(widget for widget in self.app.file_uploader if widget.key.startswith(zone))
@@ -175,7 +189,10 @@ class Visitor:
         bodies = [element.proto.body for element in self.app.get("html") if "<table" in element.proto.body]
         return [
             [
-                [html.unescape(cell) for cell in re.findall(r"<t[hd][^>]*>(.*?)</t[hd]>", row)]
+                [
+                    html.unescape(re.sub("<.*?>", "", cell))
+                    for cell in re.findall(r"<t[hd][^>]*>(.*?)</t[hd]>", row)
+                ]
                 for row in re.findall("<tr>(.*?)</tr>", body)
             ]
             for body in bodies

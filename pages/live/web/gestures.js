@@ -1,5 +1,5 @@
 // Reports clicks and drags on a panel, in axis values. What they mean is decided in Python.
-import { html } from "./panel.js";
+import { html } from "./marks.js";
 
 // In pixels: how near a press must be to a handle, and to an earlier click to make a double click.
 const MOUSE_REACH = { handle: 10, doubleClick: 5 };

@@ -45,15 +45,31 @@ async function drawingOf(panel, origin) {
   const view = panel.view ?? { left: 0, top: 0, width: 0, height: 0 };
   const frame = { x: view.left, y: view.top, width: view.width, height: view.height };
   const copy = (layer) => element("svg", frame, [...layer.cloneNode(true).children]);
-  // The title ends where the plot begins. Its type shrinks if this font needs more lines than the page's.
-  const room = panel.title.offsetHeight + MARGIN;
-  const titleIn = (size) => paragraph(panel.title.textContent, 0, width, { ...TITLE_FONT, size });
-  let size = TITLE_FONT.size;
-  while (titleIn(size).bottom > room) size--;
-  const title = titleIn(size);
-  title.node.setAttribute("transform", `translate(0 ${-title.bottom})`);
+  const place = (node) => {
+    const box = node.getBoundingClientRect();
+    return { x: box.left - left, y: box.top - top, width: box.width, height: box.height };
+  };
+  // The page's font is not the image's, so each text is fitted to the room that it has on the page.
+  const written = (node, font) => {
+    const { x, y, width: room, height: depth } = place(node);
+    const inSize = (size) => paragraph(node.textContent, 0, room + MARGIN, { ...font, size });
+    let size = parseFloat(getComputedStyle(node).fontSize);
+    while (size > 6 && inSize(size).bottom > depth + MARGIN / 2) size -= 0.5;
+    return element("g", { transform: `translate(${x} ${y})` }, [inSize(size).node]);
+  };
+  const keys = [...panel.legend.querySelectorAll(".fs-key:not([aria-pressed=false])")].flatMap(({ children }) => [
+    element("svg", { ...place(children[0]), viewBox: children[0].getAttribute("viewBox") }, [children[0].firstChild.cloneNode()]),
+    written(children[1], SMALL_FONT),
+  ]);
   const transform = `translate(${left - origin.left} ${top - origin.top})`;
-  return element("g", { transform }, [title.node, copy(panel.below), plot, copy(panel.above)]);
+  return element("g", { transform }, [written(panel.title, TITLE_FONT), ...keys, copy(panel.below), plot, copy(panel.above)]);
+}
+
+function boundsOf(panels) {
+  const boxes = panels.map(({ root }) => root.getBoundingClientRect());
+  const [left, top] = ["left", "top"].map((edge) => Math.min(...boxes.map((box) => box[edge])));
+  const [right, bottom] = ["right", "bottom"].map((edge) => Math.max(...boxes.map((box) => box[edge])));
+  return { left, top, width: right - left, height: bottom - top };
 }
 
 async function toPng(svg, width, height) {
@@ -66,8 +82,8 @@ async function toPng(svg, width, height) {
 }
 
 /** Above the panels go the `caption`, and then the `readings`: the sliders' values and the headlines. */
-export async function saveImage(panels, container, { caption, readings }, format) {
-  const origin = container.getBoundingClientRect();
+export async function saveImage(panels, { caption, readings }, format) {
+  const origin = boundsOf(panels);
   const first = paragraph(caption, 0, origin.width, CAPTION_FONT);
   const second = paragraph(readings, first.bottom, origin.width, SMALL_FONT);
   const panelsTop = second.bottom + MARGIN;

@@ -1,7 +1,6 @@
 // Draws the marks that charts/marks.py describes, as SVG. A view maps axis values to pixels.
-import { outlines } from "./regions.js";
+import { outlines, TIED } from "./regions.js";
 
-const TIED = 128;
 // Browsers drop a path with coordinates much beyond this.
 const FAR = 1e5;
 const traced = new WeakMap();
@@ -11,6 +10,10 @@ export function element(name, attributes = {}, children = []) {
   for (const [attribute, value] of Object.entries(attributes)) node.setAttribute(attribute, value);
   node.append(...children);
   return node;
+}
+
+export function html(name, className, text = "") {
+  return Object.assign(document.createElement(name), { className, textContent: text });
 }
 
 export function hatching(id) {
@@ -36,7 +39,7 @@ function polyline(xs, ys, toX, toY) {
 function circles({ x: xs, y: ys, radius }, view) {
   let d = "";
   for (let i = 0; i < xs.length; i++) {
-    const [x, y, r] = [view.x(xs[i]), view.y(ys[i]), pixel(radius[i % radius.length])];
+    const [x, y, r] = [view.x(xs[i]), view.y(ys[i]), pixel(radius[i % radius.length] * view.growth)];
     if (!Number.isFinite(x + y)) continue;
     d += `M${pixel(x - r)} ${pixel(y)}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
   }
@@ -50,29 +53,35 @@ const SHAPES = {
 };
 
 export function drawMark(mark, view) {
+  return stroked(SHAPES[mark.kind](mark, view), mark);
+}
+
+function stroked(d, look) {
   return element("path", {
-    d: SHAPES[mark.kind](mark, view),
-    "data-role": mark.role,
-    stroke: mark.color,
-    "stroke-width": mark.width,
-    "stroke-dasharray": mark.dash || "none",
+    d,
+    "data-role": look.role,
+    stroke: look.color,
+    "stroke-width": look.width,
+    "stroke-dasharray": look.dash || "none",
     "stroke-linejoin": "round",
-    "stroke-opacity": mark.opacity,
-    fill: mark.fill ? mark.color : "none",
-    "fill-opacity": mark.fill,
+    "stroke-opacity": look.opacity,
+    fill: look.fill ? look.color : "none",
+    "fill-opacity": look.fill,
   });
 }
 
-export function drawRegions({ codes, columns, colors, window: [x0, x1, y0, y1] }, view, hatchId) {
+/** The coloured `areas`, to go below the rows, and the `edge` between classes, to go above them. */
+export function drawRegions({ codes, columns, colors, edge, window: [x0, x1, y0, y1] }, view, hatchId) {
   if (!traced.has(codes)) traced.set(codes, outlines(codes, columns));
   const along = (from, to, nodes) => (node) => from + ((to - from) * node) / (nodes - 1);
   const toX = along(view.x(x0), view.x(x1), columns);
   const toY = along(view.y(y0), view.y(y1), codes.length / columns);
-  return [...traced.get(codes)].flatMap(([code, loops]) => {
+  const regions = [...traced.get(codes)];
+  const areas = (colors ? regions : []).flatMap(([code, loops]) => {
     const shape = { d: loops.map(({ x, y }) => `${polyline(x, y, toX, toY)}Z`).join(""), "fill-rule": "evenodd" };
-    const color = colors[(code % TIED) % colors.length];
-    const paint = { fill: color, "fill-opacity": 0.2, stroke: color, "stroke-opacity": 0.55 };
-    const region = element("path", { ...shape, ...paint, "data-code": code });
-    return code < TIED ? [region] : [region, element("path", { ...shape, fill: `url(#${hatchId})` })];
+    const area = element("path", { ...shape, fill: colors[code % TIED], "fill-opacity": 0.2, "data-code": code });
+    return code < TIED || !hatchId ? [area] : [area, element("path", { ...shape, fill: `url(#${hatchId})` })];
   });
+  const edges = regions.flatMap(([, loops]) => loops.map(({ edgeX, edgeY }) => polyline(edgeX, edgeY, toX, toY)));
+  return { areas, edge: edge.width ? [stroked(edges.join(""), edge)] : [] };
 }

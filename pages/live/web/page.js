@@ -1,5 +1,6 @@
 // What every page needs. Whatever server.py has not already put in Streamlit's page is loaded here.
 import "./history.js";
+import "./shortcuts.js";
 
 const urlOf = (name) => new URL(name, import.meta.url);
 const whenLoaded = (node) => new Promise((resolve) => node.addEventListener("load", resolve));

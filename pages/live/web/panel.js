@@ -1,18 +1,26 @@
 // One chart: Plotly draws what stays, with regions in an SVG below it and other marks in one above.
-import { drawMark, drawRegions, element, hatching } from "./marks.js";
+import { explain } from "./hints.js";
+import { legendOf } from "./legend.js";
+import { drawMark, drawRegions, element, hatching, html } from "./marks.js";
 
 const CONFIG = { displayModeBar: false, showTips: false, doubleClick: false, typesetMath: false };
 const FINGER_HOVER_PIXELS = 18;
+const USUAL_WIDTH = 840;
 let panelCount = 0;
 
-export function html(name, className, text = "") {
-  return Object.assign(document.createElement(name), { className, textContent: text });
-}
+const withLargerMarkers = (trace, factor) => ({ ...trace, marker: { ...trace.marker, size: trace.marker.size * factor } });
 
 export class Panel {
-  constructor(name) {
+  /** `layers` says what is hidden, as legend.js describes it. `onZoom` gets a new window, or null. */
+  constructor(name, layers, onZoom) {
+    Object.assign(this, { layers, onZoom });
     this.hatchId = `fs-hatch-${panelCount++}`;
-    this.title = html("figcaption", "fs-title");
+    this.title = html("span", "fs-title");
+    this.legend = html("span", "fs-legend");
+    this.zoomOut = Object.assign(html("button", "fs-key fs-zoom-out", "Zoom out"), { hidden: true });
+    this.zoomOut.addEventListener("click", () => this.resetZoom());
+    this.caption = html("figcaption", "fs-caption");
+    this.caption.append(this.title, this.legend);
     this.plot = html("div", "fs-plot");
     this.regions = element("g");
     this.below = element("svg", { class: "fs-below" }, [hatching(this.hatchId), this.regions]);
@@ -20,14 +28,18 @@ export class Panel {
     // While points are edited, this covers the plot and takes the pointer from Plotly.
     this.surface = html("div", "fs-surface");
     this.box = html("div", "fs-box");
-    this.box.append(this.below, this.plot, this.above, this.surface);
+    this.box.append(this.below, this.plot, this.above, this.surface, this.zoomOut);
     this.root = html("figure", "fs-panel");
     this.root.dataset.panel = name;
-    this.root.append(this.title, this.box);
+    this.root.append(this.caption, this.box);
     this.marks = [];
     this.zoomResets = 0;
     this.resizes = new ResizeObserver(() => this.figure && this.size !== this.measure() && this.replot());
     this.resizes.observe(this.box);
+  }
+
+  entitle(title, term) {
+    this.title.replaceChildren(explain(html("span", "", title), this.layers.terms[term]));
   }
 
   measure() {
@@ -42,8 +54,14 @@ export class Panel {
       this.paint();
     } else {
       this.figure = figure;
+      this.legend.replaceChildren(...legendOf(figure, this.layers));
       this.replot();
     }
+  }
+
+  showLayers() {
+    for (const key of this.legend.querySelectorAll("button")) key.ariaPressed = !this.layers.hidden.has(key.dataset.layer);
+    if (this.figure) this.replot();
   }
 
   replot() {
@@ -52,27 +70,42 @@ export class Panel {
     if (!(width > 20 && height > 20)) return;
     // Plotly writes a zoom into the layout that it is given, so it gets a copy.
     const layout = structuredClone(this.figure.layout);
-    Object.assign(layout, { width, height, font: { size, family: getComputedStyle(this.box).fontFamily } });
+    Object.assign(layout, { width, height, showlegend: false, font: { size, family: getComputedStyle(this.box).fontFamily } });
     for (const axis of Object.values(layout)) if (axis.title) axis.title.font = { size };
     // On a touch screen, a finger on a chart must still scroll the page, and is less exact than a mouse.
     if (matchMedia("(pointer: coarse)").matches && !layout.scene) {
       Object.assign(layout, { dragmode: false, hoverdistance: FINGER_HOVER_PIXELS });
     }
-    layout.uirevision = `${layout.uirevision} ${this.zoomResets}`;
+    layout.uirevision = `${layout.uirevision} ${layout.xaxis.range} ${this.zoomResets}`;
+    const shown = this.figure.data.filter(({ legendgroup }) => !this.layers.hidden.has(legendgroup));
+    // Rows, and the rings around them, grow with the picture, from a phone to a projector.
+    this.growth = shown.some(({ meta }) => meta) ? Math.max(0.62, Math.min(1.5, width / USUAL_WIDTH)) : 1;
+    const data = shown.map((trace) => (trace.meta ? withLargerMarkers(trace, this.growth) : trace));
     const isFirstPlot = !this.plot.on;
-    window.Plotly.react(this.plot, this.figure.data, layout, CONFIG);
+    window.Plotly.react(this.plot, data, layout, CONFIG);
     if (isFirstPlot) {
       this.plot.on("plotly_afterplot", () => this.paint());
-      this.plot.on("plotly_doubleclick", () => this.resetZoom());
+      this.plot.on("plotly_doubleclick", () => this.plot.layout.dragmode !== false && this.resetZoom());
+      this.plot.on("plotly_relayout", (changed) => /axis\.range/.test(Object.keys(changed)) && this.reportZoom());
     }
     this.paint();
   }
 
   /** Plotly's own reset would return to the axes of the first data that this panel ever showed. */
   resetZoom() {
-    if (this.plot.layout.dragmode === false) return;
+    if (this.isZoomed) this.onZoom(null);
     this.zoomResets++;
     this.replot();
+  }
+
+  reportZoom() {
+    const { xaxis, yaxis } = this.plot._fullLayout;
+    // Digits finer than a pixel would only lengthen the link.
+    const rounded = ([from, to]) => {
+      const unit = 10 ** Math.floor(Math.log10(Math.abs(to - from)) - 3);
+      return [from, to].map((edge) => Math.round(edge / unit) * unit);
+    };
+    this.onZoom([...rounded(xaxis.range), ...rounded(yaxis.range)]);
   }
 
   /** The plotting area's place in the panel, and conversions between its pixels and axis values. */
@@ -81,6 +114,7 @@ export class Panel {
     if (!xaxis?._length) return null;
     const toPixel = (axis) => (value) => (Number.isNaN(value) ? NaN : (axis.c2p(value) ?? NaN));
     return {
+      growth: this.growth,
       left: xaxis._offset,
       top: yaxis._offset,
       width: xaxis._length,
@@ -92,6 +126,7 @@ export class Panel {
   }
 
   get isZoomed() {
+    if (this.figure.layout.meta?.is_zoomed) return true;
     return ["xaxis", "yaxis"].some((axis) => {
       const [from, to] = this.plot._fullLayout[axis].range;
       const [start, end] = this.figure.layout[axis].range ?? [from, to];
@@ -113,13 +148,17 @@ export class Panel {
 
   paint() {
     const view = this.view;
-    const marks = view ? this.marks : [];
+    const { hidden } = this.layers;
+    const marks = view ? this.marks.filter(({ layer }) => !hidden.has(layer)) : [];
     for (const { style } of [this.below, this.above, this.surface]) {
       for (const edge of ["left", "top", "width", "height"]) style[edge] = `${view?.[edge] ?? 0}px`;
     }
-    const isRegions = (mark) => mark.kind === "regions";
-    this.regions.replaceChildren(...marks.filter(isRegions).flatMap((m) => drawRegions(m, view, this.hatchId)));
-    this.above.replaceChildren(...marks.filter((m) => !isRegions(m)).map((m) => drawMark(m, view)));
+    const hatchId = hidden.has("ties") ? null : this.hatchId;
+    const regions = marks.filter(({ kind }) => kind === "regions").map((mark) => drawRegions(mark, view, hatchId));
+    const others = marks.filter(({ kind }) => kind !== "regions").map((mark) => drawMark(mark, view));
+    this.regions.replaceChildren(...regions.flatMap(({ areas }) => areas));
+    this.above.replaceChildren(...regions.flatMap(({ edge }) => edge), ...others);
+    this.zoomOut.hidden = !(view && this.isZoomed);
   }
 
   remove() {

@@ -1,11 +1,13 @@
-// The headline numbers above a chart and the sentences below it. Both keep room for the longest text of any
+// The headline numbers and the sentences that go with a chart. Both keep room for the longest text of any
 // slider step, so that nothing is cut short and nothing jumps as a slider moves.
-import { html } from "./panel.js";
+import { explain } from "./hints.js";
+import { legendEntry } from "./legend.js";
+import { html } from "./marks.js";
 
 const MOST_SPACERS = 8;
 
-function card(className, { label, value, detail, color }) {
-  const node = html("div", className);
+function card(className, { label, value, detail, color }, hint) {
+  const node = explain(html("div", className), hint);
   node.style.borderColor = color;
   node.append(html("span", "fs-label", label), html("b", "fs-value", value), html("span", "fs-detail", detail));
   return node;
@@ -21,17 +23,28 @@ function longest(items, textOf) {
 function slotFor(headlines) {
   const widest = ["label", "value", "detail"].map((part) => longest(headlines, (headline) => headline[part])[0]);
   const whole = longest(headlines, ({ label, value, detail }) => `${label} ${value} ${detail}`);
-  const slot = html("div", "fs-slot");
+  const slot = html("div", headlines[0].is_minor ? "fs-slot fs-minor" : "fs-slot");
+  slot.dataset.term = headlines[0].term;
   slot.append(...[...new Set([...widest, ...whole])].map((headline) => card("fs-spacer", headline)));
   return slot;
 }
-
-const sentencesOf = (frames) => frames.flatMap((frame) => frame.sentences).filter(Boolean).join(" ");
 
 export class Readouts {
   headlines = html("div", "fs-headlines");
   summary = html("div", "fs-summary");
   sentences = html("div", "fs-sentences");
+  verdict = html("div", "fs-verdict");
+
+  /** `layers` says what is hidden, as legend.js describes it. */
+  constructor(layers) {
+    this.layers = layers;
+  }
+
+  sentencesOf(frames) {
+    const notesOf = ({ notes }) => Object.entries(notes).filter(([layer]) => !this.layers.hidden.has(layer));
+    const said = [...frames.flatMap(({ sentences }) => sentences), ...frames.flatMap(notesOf).map(([, note]) => note)];
+    return said.filter(Boolean).join(" ");
+  }
 
   /** Makes room for every frame of a scene's layers. With `keepHeight`, the headlines' row does not shrink. */
   reserve(layers, keepHeight) {
@@ -41,20 +54,26 @@ export class Readouts {
       const length = frames.reduce((most, frame) => Math.max(most, frame.headlines.length), 0);
       return Array.from({ length }, (_, i) => slotFor(frames.flatMap((frame) => frame.headlines[i] ?? [])));
     });
-    this.headlines.replaceChildren(...this.slotsByLayer.flat());
-    const wordiest = framesByLayer.map((frames) => longest(frames, (frame) => sentencesOf([frame])));
+    this.headlines.replaceChildren(...this.slotsByLayer.flat().filter((slot) => !this.layers.hidden.has(slot.dataset.term)));
+    const wordiest = framesByLayer.map((frames) => longest(frames, (frame) => this.sentencesOf([frame])));
     const texts = Array.from({ length: MOST_SPACERS }, (_, i) =>
-      sentencesOf(wordiest.flatMap((frames) => frames[i] ?? frames[0] ?? [])),
+      this.sentencesOf(wordiest.flatMap((frames) => frames[i] ?? frames[0] ?? [])),
     );
     this.summary.replaceChildren(this.sentences, ...[...new Set(texts)].map((text) => html("div", "fs-spacer", text)));
+    this.summary.style.visibility = this.layers.hidden.has("verdict") ? "hidden" : "";
+    const hadFocus = this.verdict.contains(document.activeElement);
+    this.verdict.replaceChildren(...(texts[0] ? [legendEntry("Verdict", "verdict", this.layers), this.summary] : []));
+    if (hadFocus) this.verdict.firstChild?.focus();
   }
 
   /** Shows one frame of each layer. */
   write(frames) {
-    for (const old of this.headlines.querySelectorAll(".fs-headline")) old.remove();
+    for (const old of this.slotsByLayer.flat()) old.querySelector(".fs-headline")?.remove();
     frames.forEach(({ headlines }, layer) => {
-      headlines.forEach((headline, i) => this.slotsByLayer[layer][i].append(card("fs-headline", headline)));
+      headlines.forEach((headline, i) => {
+        this.slotsByLayer[layer][i].append(card("fs-headline", headline, this.layers.terms[headline.term]));
+      });
     });
-    this.sentences.textContent = sentencesOf(frames);
+    this.sentences.textContent = this.sentencesOf(frames);
   }
 }

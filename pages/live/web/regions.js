@@ -1,5 +1,6 @@
 // Turns a grid of class codes into smooth outlines. An outline never crosses a grid node, so every
 // node keeps exactly the class that Python gave it.
+export const TIED = 128;
 const ACROSS = [0, 1, 0, -1];
 const UP = [-1, 0, 1, 0];
 const PASSES = 10;
@@ -24,13 +25,16 @@ export function outlines(codes, columns) {
 /** Follows a region's edge, with a vertex between each of its nodes and the foreign node beside it. */
 function walk(startX, startY, at, visit) {
   const code = at(startX, startY);
-  const loop = { x: [], y: [], slides: [] };
+  const loop = { x: [], y: [], slides: [], isEdge: [] };
   let [x, y, side] = [startX, startY, 0];
   do {
     if (side === 0) visit(x, y);
     loop.x.push(x + ACROSS[side] / 2);
     loop.y.push(y + UP[side] / 2);
-    loop.slides.push(at(x + ACROSS[side], y + UP[side]) < 0 ? "" : side % 2 ? "x" : "y");
+    const foreign = at(x + ACROSS[side], y + UP[side]);
+    loop.slides.push(foreign < 0 ? "" : side % 2 ? "x" : "y");
+    // An edge between two classes belongs to the later one, so that it is drawn once.
+    loop.isEdge.push(foreign >= 0 && foreign % TIED < code % TIED);
     const ahead = (side + 1) % 4;
     const nextX = x + ACROSS[ahead];
     const nextY = y + UP[ahead];
@@ -49,7 +53,7 @@ function walk(startX, startY, at, visit) {
 }
 
 /** Slides each vertex, between its two nodes, towards the chord that joins its neighbours. */
-function smooth({ x: homeX, y: homeY, slides }) {
+function smooth({ x: homeX, y: homeY, slides, isEdge }) {
   const count = slides.length;
   let [x, y] = [Float32Array.from(homeX), Float32Array.from(homeY)];
   let [newX, newY] = [x.slice(), y.slice()];
@@ -62,7 +66,8 @@ function smooth({ x: homeX, y: homeY, slides }) {
     }
     [x, y, newX, newY] = [newX, newY, x, y];
   }
-  return { x, y };
+  const onEdge = (values) => [...values, values[0]].map((value, i) => (isEdge[i % count] ? value : NaN));
+  return { x, y, edgeX: onEdge(x), edgeY: onEdge(y) };
 }
 
 function slide(free, fixed, home, before, i, after) {

@@ -5,16 +5,17 @@ const ARROWS = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 };
 // By slider: the steps of key presses that Streamlit has yet to see.
 const pendingSteps = new WeakMap();
 
-function inputOf({ key, labels }) {
+function inputOf({ key, labels, first }) {
   const input = document.querySelector(`.st-key-${key} input[type="range"]`);
-  return input && input.max - input.min + 1 === labels.length ? input : null;
+  return input && input.max - input.min + 1 === labels.length - first ? input : null;
 }
 
 /** The step under the thumb or, if the slider cannot be read, the one that Python last saw. */
 export function stepOf(slider) {
   const input = inputOf(slider);
   if (!input) return slider.step;
-  return Math.max(0, Math.min(slider.labels.length - 1, input.value - input.min + (pendingSteps.get(input) ?? 0)));
+  const step = slider.first + (input.value - input.min) + (pendingSteps.get(input) ?? 0);
+  return Math.max(slider.first, Math.min(slider.labels.length - 1, step));
 }
 
 /** Streamlit redraws its whole page on an arrow key, so the picture is painted first and the key passed on after. */
@@ -61,7 +62,7 @@ function release(input) {
 
 /** Moves a slider through its steps. Returns a function that stops it there. */
 export function sweep(slider, onEnd) {
-  let step = stepOf(slider) + 1 < slider.labels.length ? stepOf(slider) : -1;
+  let step = stepOf(slider) + 1 < slider.labels.length ? stepOf(slider) : slider.first - 1;
   const stop = () => {
     clearInterval(timer);
     const input = inputOf(slider);
@@ -70,7 +71,7 @@ export function sweep(slider, onEnd) {
   };
   const advance = () => {
     const input = inputOf(slider);
-    if (input && ++step < slider.labels.length) moveTo(input, step);
+    if (input && ++step < slider.labels.length) moveTo(input, step - slider.first);
     else stop();
   };
   const timer = setInterval(advance, Math.min(SLOWEST_STEP_MS, SWEEP_MS / slider.labels.length));

@@ -2,7 +2,8 @@
 // under the thumb.
 import { GestureQueue, listenForGestures } from "./gestures.js";
 import { saveImage } from "./image.js";
-import { html, Panel } from "./panel.js";
+import { html } from "./marks.js";
+import { Panel } from "./panel.js";
 import { readHeader, readScene } from "./payload.js";
 import { Readouts } from "./readouts.js";
 import { stepOf, sweep, watchSliders } from "./sliders.js";
@@ -14,7 +15,8 @@ const scenesByChart = new Map();
 class Stage {
   panels = new Map();
   gestures = new GestureQueue((pending) => this.report("gestures", pending));
-  readouts = new Readouts();
+  layers = { hidden: new Set(), terms: {}, toggle: (name) => this.toggleLayer(name) };
+  readouts = new Readouts(this.layers);
   steps = {};
 
   constructor(root) {
@@ -25,7 +27,7 @@ class Stage {
     this.grid = html("div", "fs-panels");
     const top = html("div", "fs-top");
     top.append(this.playButton, this.readouts.headlines);
-    root.replaceChildren(top, this.grid, this.readouts.summary);
+    root.replaceChildren(top, this.grid, this.readouts.verdict);
   }
 
   /** `report(name, value)` tells Python something, and reruns the chart's fragment. */
@@ -39,11 +41,27 @@ class Stage {
     this.header = header;
     this.lacksScene = false;
     this.root.dataset.tool = header.tool ?? "";
+    this.gestures.acknowledge(header.answered ?? 0);
     if (scene !== this.scene) this.arrange(scene);
+    // A header that has yet to hear of a click on the legend must not undo it.
+    if (header.hidden && !this.gestures.pending.some(({ kind }) => kind === "hide")) this.hide(header.hidden);
     this.labelPlayButton();
     this.draw();
     this.root.dataset.scene = header.id;
-    this.gestures.acknowledge(header.answered ?? 0);
+  }
+
+  toggleLayer(name) {
+    const others = [...this.layers.hidden].filter((layer) => layer !== name);
+    this.hide(this.layers.hidden.has(name) ? others : [...others, name]);
+    this.draw();
+    if (this.report && this.header.hidden) this.gestures.send({ kind: "hide", layers: [...this.layers.hidden] });
+  }
+
+  hide(names) {
+    if (names.length === this.layers.hidden.size && names.every((name) => this.layers.hidden.has(name))) return;
+    this.layers.hidden = new Set(names);
+    this.panels.forEach((panel) => panel.showLayers());
+    this.drawn = null;
   }
 
   /** The message with the scene was lost, as in an interrupted rerun. The old picture is dimmed meanwhile. */
@@ -56,23 +74,26 @@ class Stage {
 
   arrange(scene) {
     this.scene = scene;
+    this.layers.terms = scene.terms;
     const names = scene.panels.map(({ name }) => name);
     for (const [name, panel] of this.panels) {
       if (names.includes(name)) continue;
       panel.remove();
       this.panels.delete(name);
     }
-    scene.panels.forEach(({ name, title, handles }, index) => {
+    scene.panels.forEach(({ name, title, term, handles }, index) => {
       if (!this.panels.has(name)) this.addPanel(name);
       const panel = Object.assign(this.panels.get(name), { handles });
-      panel.title.textContent = title;
+      panel.entitle(title, term);
       if (this.grid.children[index] !== panel.root) this.grid.insertBefore(panel.root, this.grid.children[index]);
     });
-    Object.assign(this.grid.dataset, { layout: scene.layout, count: names.length });
+    Object.assign(this.root.dataset, { layout: scene.layout, count: names.length });
   }
 
   addPanel(name) {
-    const panel = new Panel(name);
+    const panel = new Panel(name, this.layers, (window) => {
+      if (name === "fit" && this.header.zooms) this.gestures.send({ kind: "zoom", window });
+    });
     this.panels.set(name, panel);
     if (name === "fit") listenForGestures(panel, () => this.header.tool, (gesture) => this.gestures.send(gesture));
   }
@@ -103,14 +124,14 @@ class Stage {
 
   save(format) {
     const thumbs = this.header.sliders.map(({ key, labels }) => `${key} = ${labels[this.steps[key]]}`);
-    const headlines = this.drawn.frames.flatMap((frame) => frame.headlines);
+    const headlines = this.drawn.frames.flatMap((frame) => frame.headlines).filter(({ term }) => !this.layers.hidden.has(term));
     const readings = [...thumbs, ...headlines.map(({ label, value }) => `${label} = ${value}`)].join(" · ");
-    saveImage([...this.panels.values()], this.grid, { caption: this.header.caption, readings }, format);
+    saveImage([...this.panels.values()], { caption: this.header.caption, readings }, format);
   }
 
   /** The slider that the play button sweeps: the one last moved, or else the first. */
   get sliderToPlay() {
-    const sliders = this.header.sliders.filter(({ plays, labels }) => plays && labels.length > 1);
+    const sliders = this.header.sliders.filter(({ plays, labels, first }) => plays && labels.length > first + 1);
     return sliders.find(({ key }) => key === this.lastMoved) ?? sliders[0];
   }
 
