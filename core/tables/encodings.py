@@ -38,7 +38,7 @@ def decode(content: bytes) -> str:
 def detect(content: bytes) -> str:
     """The likeliest of the ENCODINGS."""
     # chardet expects prose, which digits and repeated labels drown. So it gets each word beyond ASCII once.
-    first = int((np.frombuffer(content or b" ", np.int8) < 0).argmax())
+    first = 0 if content.isascii() else int((np.frombuffer(content, np.int8) < 0).argmax())
     sample = SAMPLE.match(content, max(first // 2 * 2 - 64, 0))[0]  # type: ignore[index]
     words = dict.fromkeys(ASCII_CELLS.split(sample))
     found = chardet.detect(b" ".join(words) + WESTERN_PRIOR, include_encodings=DETECTED, compat_names=False)
