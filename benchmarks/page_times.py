@@ -26,10 +26,18 @@ SMALL = [
     "compare?data=sine&tab=bias_variance",
     "compare?data=auto&tab=bias_variance&method=knn",
     "exercises?question=A1&data=titanic&answer=A1",
+    "knn?data=mixture&earlier=1,2,3,4,5,6,7,8",
+    "knn?data=spirals&zoom=0,1,0,1",
+    "knn?data=titanic&picture=projection",
+    "regression?data=sine&ridge=0.02&earlier=1,2,3,4,5,6,7,8",
+    "svm?data=mixture&kernel=rbf&earlier=1,2,3,4,5,6,7,8",
+    "compare?data=titanic&tune_gamma=1",
 ]
 LARGE = [
     "knn?data=moons&size=100000",
+    "knn?data=mixture&size=100000&earlier=1",
     "regression?data=sine&size=100000",
+    "regression?data=sine&size=100000&ridge=0.02",
     "least_squares?data=blobs&size=100000",
     "svm?data=moons&size=100000",
     "svm?data=moons&size=5000&kernel=rbf",
