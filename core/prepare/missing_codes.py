@@ -9,9 +9,10 @@ import pandas as pd
 
 from ..errors import InputError
 from ..inputs import Floats
+from ..tables.notes import plural
 from .encoding import as_numbers
 from .findings import Finding
-from .names import counted, listed
+from .names import listed
 from .relations import sample_of
 from .suggestion import Suggestion
 
@@ -31,7 +32,7 @@ def find(training: pd.DataFrame, testing: pd.DataFrame, already: Sequence[float]
         shown = f"{code:.15g}".replace("-", "−")
         findings.append(
             Finding(
-                f"{shown} looks like a code for missing: it fills {counted(cells, 'cell')} of "
+                f"{shown} looks like a code for missing: it fills {plural(cells, 'cell')} of "
                 f"{listed(names, 4)}, far from the other values, and is being fitted as a measurement.",
                 f"Treat {shown} as missing",
                 {"missing_codes": [*already, code]},

@@ -57,7 +57,3 @@ def listed(names: Sequence[object], most: int = 6) -> str:
     """The first few names in quotes, for a message."""
     shown = ", ".join(f"“{name}”" for name in names[:most])
     return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown
-
-
-def counted(number: int, noun: str) -> str:
-    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from .names import counted, listed
+from ..tables.notes import plural
+from .names import listed
 from .spelling import GAP, distinct_texts, match, plain
 
 Categories = Mapping[str, Sequence[str] | None]
@@ -36,7 +37,7 @@ def unseen_values(frame: pd.DataFrame, categories: Categories, noun: str) -> lis
         codes, texts = distinct_texts(frame[column])
         if unseen := {t: int(n) for t, n in zip(texts, np.bincount(codes), strict=True) if t not in known}:
             sentences.append(
-                f"In {counted(sum(unseen.values()), noun)}, “{column}” has a value that no training row has: "
+                f"In {plural(sum(unseen.values()), noun)}, “{column}” has a value that no training row has: "
                 f"{listed(sorted(unseen, key=lambda text: -unseen[text]))}. "
                 "It counts as none of the known ones."
             )

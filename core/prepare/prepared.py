@@ -8,11 +8,12 @@ import pandas as pd
 
 from ..errors import InputError
 from ..inputs import Floats, Ints, Labels, check_choice
+from ..tables.notes import plural
 from ..transform import Transform
 from . import copies, leaks, missing_codes, scaling_advice
 from .encoding import Encoding
 from .findings import Finding
-from .names import counted, is_headerless, listed, renamed_like, require_columns
+from .names import is_headerless, listed, renamed_like, require_columns
 from .other_files import respelled, unseen_values
 from .suggestion import Suggestion
 
@@ -57,7 +58,7 @@ class Prepared:
     origin: Origin
 
     def __repr__(self) -> str:
-        sizes = ", ".join(counted(len(part), f"{name} row") for name, part in self.parts.items())
+        sizes = ", ".join(plural(len(part), f"{name} row") for name, part in self.parts.items())
         return f"Prepared({self.task} of “{self.target}” from {listed(self.columns)}; {sizes})"
 
     @property
@@ -113,7 +114,7 @@ class Prepared:
             unseen = self.test.y[~np.isin(self.test.y, self.classes)]
             if len(unseen):
                 sentences.append(
-                    f"In {counted(len(unseen), 'test row')}, “{self.target}” is a class that no training row "
+                    f"In {plural(len(unseen), 'test row')}, “{self.target}” is a class that no training row "
                     f"has: {listed(np.unique(unseen).tolist())}. No model can get those rows right."
                 )
         if (
@@ -156,7 +157,7 @@ class Prepared:
         for name, count, fill in zip(self.features, gaps, self.transform.fill, strict=True):
             if count:
                 sentences.append(
-                    f"In {counted(count, 'row')}, “{name}” is missing and is filled with the training "
+                    f"In {plural(count, 'row')}, “{name}” is missing and is filled with the training "
                     f"median, {fill:g}."
                 )
         return tuple(sentences)

@@ -8,10 +8,11 @@ import pandas as pd
 from .. import transform
 from ..errors import InputError
 from ..inputs import Bools, Floats, Labels, as_count, check_choice
+from ..tables.notes import plural
 from . import copies, encoding, labels, rows, split_flags
 from . import missing_codes as codes
 from .columns import differs_only_by_rounding
-from .names import counted, require_columns
+from .names import require_columns
 from .other_files import respelled
 from .prepared import Origin, Part, Prepared
 from .suggestion import Suggestion, suggest
@@ -70,7 +71,7 @@ def prepare(
     if training.empty:
         raise InputError(f"Training needs at least one row, but the split leaves none of {len(kept):,}.")
     if keep_copies_together and (copied := copies.in_test(table, training, testing, has_test_file)).any():
-        notes.append(f"Dropped {counted(int(copied.sum()), 'test row')} that the training rows also have.")
+        notes.append(f"Dropped {plural(int(copied.sum()), 'test row')} that the training rows also have.")
         testing = testing[~copied]
     total = len(training) + len(testing)
     if sample is not None and as_count(sample, "sample", 2, 10**9) < total:
@@ -153,4 +154,4 @@ def _filled(encoder: encoding.Encoding, parts: list[Part]) -> list[str]:
     if not gaps:
         return []
     where = ", ".join(f"{count:,} in “{name}”" for name, count in list(gaps.items())[:6])
-    return [f"Filled {counted(sum(gaps.values()), 'missing value')} from the training rows: {where}."]
+    return [f"Filled {plural(sum(gaps.values()), 'missing value')} from the training rows: {where}."]

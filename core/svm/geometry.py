@@ -7,10 +7,10 @@ import scipy
 from numpy.typing import ArrayLike
 
 from ..errors import InputError
+from ..floats import EPSILON
 from ..inputs import Floats, Ints, as_matrix, as_vector
 from .limits import check_spread, two_classes
 from .model import DualSolution, Result, solved_rows
-from .problem import EPSILON
 
 
 @dataclass(frozen=True, repr=False)

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..floats import EPSILON
 from ..inputs import Bools, Floats, Ints
-
-EPSILON = float(np.finfo(np.float64).eps)
 
 
 class Estimate(NamedTuple):

@@ -6,12 +6,13 @@ import numpy as np
 
 from ... import progress
 from ...duplicates import distinct_rows
+from ...floats import EPSILON
 from ...inputs import Floats, Ints
 from ..certificate import checked_solution
 from ..kernels import Kernel, gram, weighted_sum
 from ..limits import Deadline, TwoClasses, check_kernel_values
 from ..model import DualSolution, kernel_sum
-from ..problem import EPSILON, Estimate, bounds
+from ..problem import Estimate, bounds
 from ..separability import require_one_label_per_point
 from ..ties import with_final_b, with_middle_b
 from .newton import NAME, minimise

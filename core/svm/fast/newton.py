@@ -10,10 +10,11 @@ from contextlib import suppress
 
 import numpy as np
 
+from ...floats import EPSILON
 from ...inputs import Floats
 from ..limits import Deadline
 from ..line_search import step_length
-from ..problem import EPSILON, Estimate
+from ..problem import Estimate
 from .steps import OverFeatures, OverKernel
 
 NAME = "Newton's method"

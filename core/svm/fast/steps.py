@@ -8,8 +8,9 @@ from contextlib import suppress
 import numpy as np
 import scipy
 
+from ...floats import EPSILON
 from ...inputs import Floats, Ints
-from ..problem import EPSILON, Estimate, LinearProblem, Problem
+from ..problem import Estimate, LinearProblem, Problem
 
 
 class OverFeatures(LinearProblem):
