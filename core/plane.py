@@ -120,10 +120,12 @@ class Plane:
 
     def zoomed(self, zoom: Window) -> "Plane":
         """Unchanged if `zoom` is no window, or one too small for a grid."""
-        spans = [(low, high) for low, high in (zoom[:2], zoom[2:]) if low > -DRAWABLE and high < DRAWABLE]
-        is_usable = [high - low > 1e-10 * max(abs(low), abs(high), 1 / DRAWABLE) for low, high in spans] == [
-            True
-        ] * 2
+        is_usable = all(
+            low > -DRAWABLE
+            and high < DRAWABLE
+            and high - low > 1e-10 * max(abs(low), abs(high), 1 / DRAWABLE)
+            for low, high in (zoom[:2], zoom[2:])
+        )
         return replace(self, zoom=zoom) if is_usable else self
 
 

@@ -87,6 +87,7 @@ def _matrix(names: list[str], values: Floats, groups: Ints, classes: tuple[objec
     traces: list[Trace] = []
     # Colours and shapes repeat after this many classes, so more traces would add nothing.
     looks = groups % (len(style.CLASS_COLORS) * len(style.CLASS_SYMBOLS))
+    colors, labels = style.class_colors(classes), words.distinct(classes, 20)
     for row in range(size):
         for column in range(row + 1):
             for index in np.unique(looks).tolist():
@@ -94,12 +95,12 @@ def _matrix(names: list[str], values: Floats, groups: Ints, classes: tuple[objec
                 marker = {
                     "size": style.class_size(index, 7.5 - size * 0.75),
                     "opacity": 0.75,
-                    "color": style.class_colors(classes)[index] if classes else style.TRAINING,
+                    "color": colors[index] if classes else style.TRAINING,
                     "symbol": style.class_symbol(index),
                 }
                 cell = {"xaxis": f"x{_suffix(column)}", "yaxis": f"y{_suffix(row)}"}
                 listed = row == 0 and 0 < len(classes) <= points.MOST_LEGEND_CLASSES
-                name = style.literal(words.distinct(classes, 20)[index], 200) if classes else ""
+                name = style.literal(labels[index], 200) if classes else ""
                 traces.append(
                     {
                         "type": "scatter",

@@ -19,11 +19,10 @@ from fitscope.pages.source import loading
 from fitscope.pages.source.datasets import BuiltIn, Drawn, Upload
 from fitscope.pages.source.selection import Selection, select
 from fitscope.pages.state.cache import Cache
-from fitscope.pages.state.parameters import FOLDED_LAYERS
+from fitscope.pages.state.parameters import FOLDED_LAYERS, LARGEST_SEED
 from fitscope.pages.state.settings import Settings
 
 MOST_EARLIER = 8
-LARGEST_SEED = 999_999
 
 
 class MethodView(View):
@@ -87,10 +86,8 @@ class MethodView(View):
         if not self.pin:
             return None
         query, dataset = parse_qs(self.pin.partition("?")[2]), self.selection.source.dataset
-        axes = {
-            name: self.settings.resolved().given.get(name)
-            for name in ("picture", "across", "up", "zoom", "error")
-        }
+        shown = self.settings.resolved().given
+        axes = {name: shown.get(name) for name in ("picture", "across", "up", "zoom", "error")}
         given = {
             name: texts for name, texts in (query | axes | {"pin": None, "earlier": None}).items() if texts
         }

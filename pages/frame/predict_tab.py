@@ -90,7 +90,7 @@ def _rows_to_predict(visit: Visit, view: View) -> tuple[str, Table] | None:
     own_settings = Settings("data", dropped.settings)
     # A sheet's name belongs to the training workbook alone.
     inherited = {name: texts for name, texts in workspace.settings[dataset_id].items() if name != "sheet"}
-    options = loading.reading_options(Settings("data", inherited)) | loading.reading_options(own_settings)
+    options = loading.reading_options_in(inherited) | loading.reading_options(own_settings)
     like = next(iter(assembly.tables.values())) if assembly else None
     read = partial(core_tables.read_table, content, like=like, **options)
     try:

@@ -57,11 +57,9 @@ def live(
     _chart_with_gestures(packed, sliders, tool, handle, size, fields)
 
 
-def chart(
-    packed: Packed, key: str, sliders: Sequence[Slider] = (), size: str = "", *, caption: str = ""
-) -> None:
+def chart(packed: Packed, key: str, size: str = "", *, caption: str = "") -> None:
     """A chart without gestures, with its numbers as a table on request."""
-    st.fragment(_mount)(f"chart_{key}", packed, sliders, size, caption=caption)
+    st.fragment(_mount)(f"chart_{key}", packed, (), size, caption=caption)
     numbers_on_request(packed.scene, key)
 
 

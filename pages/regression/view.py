@@ -213,13 +213,12 @@ class RegressionView(MethodView):
         ridges = np.array([float(label) for label in labels])
         fits = [polynomial.fit(data.train.x, data.train.y, degree, ridge=ridge) for ridge in ridges]
         curves = [polynomial.error_curve(*data.arrays(), degree, ridge=ridge) for ridge in ridges]
-        last = pd.DataFrame([curve.to_frame().iloc[-1] for curve in curves]).to_numpy().T
-        curve = replace(
-            curves[0],
-            values=ridges,
-            train=last[0],
-            test=last[1] if data.test else None,
-            leave_one_out=last[-1],
+        curve = Curve(
+            ridges,
+            np.array([each.train[degree] for each in curves]),
+            np.array([each.test[degree] for each in curves if each.test is not None]) if data.test else None,
+            np.array([each.leave_one_out[degree] for each in curves]),
+            RIDGE.name,
         )
         model = self._model(
             "Polynomial", "polynomial", RIDGE, curve, lambda x: np.array([fit.predict(x) for fit in fits])

@@ -11,7 +11,6 @@ from fitscope.pages.source.datasets import PASTED, Absent, Files, Upload
 from fitscope.pages.source.workspace import Dropped, FullError, Workspace
 from fitscope.pages.state.calls import Calls
 from fitscope.pages.state.kinds import Query
-from fitscope.pages.state.settings import Settings
 
 # Each combination of the files that have a link's names must be read to learn its checksum.
 MOST_COMBINATIONS = 16
@@ -52,7 +51,7 @@ def separate(workspace: Workspace, upload: Upload, place: str) -> None:
 
 def find(workspace: Workspace, absent: Absent, settings: Query) -> Upload | None:
     """The upload that a link names, also if its files have since been joined by others, or separated."""
-    options = loading.reading_options(Settings("data", settings))
+    options = loading.reading_options_in(settings)
     uploads = [dataset for dataset in reversed(workspace.own.values()) if isinstance(dataset, Upload)]
     for upload in uploads:
         is_named = not absent.names or set(absent.names) == set(upload.files)
@@ -119,7 +118,7 @@ def _supply(workspace: Workspace, absent: Absent, dropped: Dropped) -> str | Non
         if is_named:
             raise
         return None
-    has_same_contents = absent.check == upload.checksum(loading.reading_options(Settings("data", settings)))
+    has_same_contents = absent.check == upload.checksum(loading.reading_options_in(settings))
     if not (is_named or has_same_contents):
         return None
     workspace.add(upload, in_place_of=absent)
@@ -130,14 +129,14 @@ def _supply(workspace: Workspace, absent: Absent, dropped: Dropped) -> str | Non
 
 
 def _read(workspace: Workspace, files: Files, settings: Query) -> Upload:
-    options = loading.reading_options(Settings("data", settings))
+    options = loading.reading_options_in(settings)
     assembly = loading.read(Upload(files), options, Calls(workspace.cache))
     return Upload({name: files[name] for name in assembly.tables}, assembly.roles)
 
 
 def _joined(present: Files, new: Files, settings: Query) -> Files | None:
     """Reading options can make unrelated files look alike, so they count only where a file needs them."""
-    options = loading.reading_options(Settings("data", settings))
+    options = loading.reading_options_in(settings)
     try:
         for content in (*present.values(), *new.values()) if options else ():
             read_table(content)

@@ -127,6 +127,10 @@ OwnDataSet = Upload | Drawn | Absent
 DataSet = BuiltIn | OwnDataSet
 
 
+def digest_of(drawing: Drawing) -> str:
+    return digest(*vars(drawing).values())
+
+
 def _title(names: list[str]) -> str:
     if len(names) > 2:
         return f"{words.short(names[0], 40)} and {len(names) - 1} more"

@@ -8,9 +8,10 @@ import pandas as pd
 from fitscope.core import assemble, datasets
 from fitscope.core.assemble import Assembly
 from fitscope.core.drawing import Drawing
-from fitscope.pages.source.datasets import PASTED, BuiltIn, DataSet, Drawn, Upload
-from fitscope.pages.state.cache import Cache, digest
+from fitscope.pages.source.datasets import PASTED, BuiltIn, DataSet, Drawn, Upload, digest_of
+from fitscope.pages.state.cache import Cache
 from fitscope.pages.state.calls import Calls, Code
+from fitscope.pages.state.kinds import Query
 from fitscope.pages.state.parameters import AUTOMATIC
 from fitscope.pages.state.settings import Settings
 
@@ -41,7 +42,7 @@ def load(settings: Settings, dataset: BuiltIn | Upload | Drawn, cache: Cache) ->
         return Source(settings, dataset, calls, assembly.frame, assembly)
     if isinstance(dataset, Drawn):
         drawing = dataset.current
-        key = digest(*vars(drawing).values())
+        key = digest_of(drawing)
         frame, statement = calls.keep(("drawing", key), lambda: _with_statement(drawing.frame()))
         calls.define(frame, Code("frame", key, (statement,), frozenset({"pandas"})))
         return Source(settings, dataset, calls, frame, drawing=drawing)
@@ -78,6 +79,11 @@ def reading_options(settings: Settings) -> dict[str, Any]:
     if "skip" in options:
         options["skip_rows"] = int(options.pop("skip"))
     return options
+
+
+def reading_options_in(query: Query) -> dict[str, Any]:
+    """The same for a data set's stored settings, when it is not on screen."""
+    return reading_options(Settings("data", query))
 
 
 def _with_statement(frame: pd.DataFrame) -> tuple[pd.DataFrame, str]:

@@ -11,9 +11,8 @@ from fitscope.core.assemble import IncompleteError
 from fitscope.core.datasets import DATASETS
 from fitscope.core.errors import InputError
 from fitscope.core.tables import MAX_BYTES
-from fitscope.pages.source.datasets import Absent, Drawn, OwnDataSet, Upload
+from fitscope.pages.source.datasets import Absent, Drawn, OwnDataSet, Upload, digest_of
 from fitscope.pages.source.workspace import Dropped, Workspace
-from fitscope.pages.state.cache import digest
 from fitscope.pages.state.kinds import Query
 
 MOST_BYTES = 10 * 2**20
@@ -45,7 +44,9 @@ def pack(workspace: Workspace) -> tuple[str, Pieces]:
             entries[dataset_id] |= {"check": workspace.checksum(dataset), "pieces": add_files(dataset)}
         elif isinstance(dataset, Drawn):
             # The first version is what Reset goes back to.
-            ends = {_name_of(d): partial(drawing.to_bytes, d) for d in (dataset.versions[0], dataset.current)}
+            ends = {
+                digest_of(d): partial(drawing.to_bytes, d) for d in (dataset.versions[0], dataset.current)
+            }
             entries[dataset_id] = {
                 "kind": "drawing",
                 "names": [dataset.title],
@@ -138,10 +139,6 @@ def _contents(entry: dict[str, Any], pieces: Mapping[str, bytes]) -> list[bytes]
 
 def _query(saved: dict[str, list[str]]) -> Query:
     return {name: [str(text) for text in texts] for name, texts in saved.items() if texts}
-
-
-def _name_of(points: drawing.Drawing) -> str:
-    return digest(*vars(points).values())
 
 
 def _compressed(make: Callable[[], bytes]) -> bytes:

@@ -8,10 +8,9 @@ from fitscope.core.datasets import DATASETS
 from fitscope.core.drawing import Drawing
 from fitscope.core.errors import InputError
 from fitscope.pages.source.datasets import BuiltIn, DataSet, Drawn, Files, OwnDataSet, Upload
-from fitscope.pages.source.loading import reading_options
+from fitscope.pages.source.loading import reading_options_in
 from fitscope.pages.state.cache import SHARED, Cache
 from fitscope.pages.state.kinds import Query
-from fitscope.pages.state.settings import Settings
 
 MOST_MEGABYTES = 200
 
@@ -71,8 +70,7 @@ class Workspace:
         return titles
 
     def checksum(self, upload: Upload) -> str:
-        options = reading_options(Settings("data", self.settings[upload.id]))
-        return upload.checksum(options)
+        return upload.checksum(reading_options_in(self.settings[upload.id]))
 
     def choose(self, dataset_id: str, place: str) -> None:
         choice = dataset_id, place

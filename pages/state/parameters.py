@@ -25,6 +25,7 @@ AUTOMATIC, CLOSED = "auto", "none"
 METHOD_PAGES = ("knn", "regression", "least_squares", "svm")
 PAGES = ("", *METHOD_PAGES, "compare", "exercises", "data")
 KNN, REGRESSION, LEAST_SQUARES, SVM, COMPARE, EXERCISES, DATA = ((page,) for page in PAGES[1:])
+LARGEST_SEED = 999_999
 FOLDED_LAYERS = ("leave_one_out", "baseline", "support_count")
 HOME, NEIGHBOURS = ("",), KNN + REGRESSION
 # The groups that decide which rows and columns a model gets.
@@ -104,7 +105,7 @@ _SPLIT: list[Parameter] = [
            help="The share of the rows that is kept from the model."),
     Number("first", "Training rows", 1, values="1 to the number of rows", default_is="70% of the rows"),
     Switch("keep_copies_together", "Keep copies of a row on one side"),
-    Number("seed", "Seed", 0, 999_999, help="Fixes all that is random: generated rows, split and folds.",
+    Number("seed", "Seed", 0, LARGEST_SEED, help="Fixes all that is random: generated rows, split and folds.",
            default_is="19 for `moons`, 17 for `mixture`, 6 for `sine`, else 0"),
     Choice("scaling", "Scaling", {"none": "None", "minmax": "Min-max", "standard": "Standard"},
            help="Gives the features like ranges, learned from the training rows, so that none dominates.",
@@ -154,7 +155,7 @@ _MODEL: list[Parameter] = [
            help="Gives the polynomial a slider that holds its coefficients down.",
            default_is="`1` if `ridge` is given"),
     Steps("ridge", "Ridge penalty", as_options("0", *(f"{10.0**power:g}" for power in range(-9, 3))),
-          pages=REGRESSION, control="slider", values="0, or any positive number",
+          pages=REGRESSION, control="slider", values="0, or any number from 1e-12 up",
           help="The fit minimises its squared errors plus this times its squared coefficients, with x scaled "
                "to [−1, 1] and the constant free."),
     Choice("error", "Error as", {"mse": "Mean squared error", "rmse": "Its root"}, pages=REGRESSION,
