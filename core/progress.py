@@ -9,13 +9,18 @@ _listener: ContextVar[Callable[[float], None] | None] = ContextVar("progress", d
 
 def report(fraction: float) -> None:
     """Tell the listener, if any, that `fraction` of the current job is done."""
-    if listener := _listener.get():
-        listener(min(max(fraction, 0.0), 1.0))
+    if hear := _listener.get():
+        hear(min(max(fraction, 0.0), 1.0))
+
+
+def listener() -> Callable[[float], None]:
+    """Whoever hears of the current job, for a caller that passes reports on."""
+    return _listener.get() or (lambda fraction: None)
 
 
 @contextmanager
-def listening(listener: Callable[[float], None]) -> Iterator[None]:
-    token = _listener.set(listener)
+def listening(hear: Callable[[float], None]) -> Iterator[None]:
+    token = _listener.set(hear)
     try:
         yield
     finally:
@@ -25,7 +30,7 @@ def listening(listener: Callable[[float], None]) -> Iterator[None]:
 @contextmanager
 def step(index: int, count: int) -> Iterator[None]:
     """Count the enclosed work as step `index` of `count` equal steps."""
-    outer = _listener.get() or (lambda fraction: None)
+    outer = listener()
     with listening(lambda fraction: outer((index + fraction) / count)):
         yield
         report(1.0)

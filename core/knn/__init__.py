@@ -13,7 +13,6 @@ from numpy.typing import ArrayLike
 
 from ..inputs import Floats, Labels
 from ..neighbors.distances import TrainingPoints
-from ..neighbors.fast.costs import estimated_seconds
 from ..neighbors.search import Search
 from . import averages, every_k, votes
 from .averages import AGGREGATES
@@ -24,7 +23,7 @@ from .weighting import WEIGHTS, by_distance, weigh
 
 __all__ = [
     "AGGREGATES", "WEIGHTS", "Explanation", "Neighborhood", "RegressionExplanation", "SplitVotes", "Votes",
-    "classification_curve", "classify", "estimated_seconds", "explain", "explain_regression", "regress",
+    "classification_curve", "classify", "explain", "explain_regression", "regress",
     "regression_curve", "regression_path", "vote", "vote_shares", "vote_split",
 ]  # fmt: skip
 

@@ -17,16 +17,11 @@ def _mean(job: Job) -> Labels:
     return np.full((len(job.values), len(job.query)), units.restore(units.reduce(job.y).mean()))
 
 
-def _seconds(rows: int, features: int, classes: int) -> float:
-    return 0.005 + 4e-7 * rows * (features + 1)
-
-
 MAJORITY = Method(
     name="baseline",
     title="Majority class",
     task="classification",
     solve=_majority,
-    estimated_seconds=_seconds,
     position=0,
 )
 MEAN = Method(
@@ -34,7 +29,6 @@ MEAN = Method(
     title="Mean",
     task="regression",
     solve=_mean,
-    estimated_seconds=_seconds,
     position=0,
     linear_in_y=True,
 )

@@ -27,16 +27,11 @@ def _average(job: Job) -> Labels:
     return path[job.values - 1]
 
 
-def _seconds(rows: int, features: int, classes: int) -> float:
-    return 12 * knn.estimated_seconds(rows, rows // 5, features, LARGEST_K)
-
-
 CLASSIFIER = Method(
     name="knn",
     title="k-NN",
     task="classification",
     solve=_vote,
-    estimated_seconds=_seconds,
     setting=K,
     values=lambda rows, features: np.arange(min(rows, LARGEST_K), 0, -1),
     options={"y_tie": None},

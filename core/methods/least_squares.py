@@ -30,18 +30,11 @@ def _degrees(rows: int, features: int) -> Labels:
     return np.array([d for d in offered if d <= 2 or monomials.count(features, d) <= MOST_TERMS])
 
 
-def _seconds(rows: int, features: int, classes: int) -> float:
-    terms = monomials.count(features, _degrees(rows, features)[-1])
-    width = min(rows, terms)
-    return 0.05 + rows * terms * (1e-7 + 1.5e-9 * (width + 2 * classes)) + 2e-8 * terms * width**2
-
-
 METHOD = Method(
     name="least_squares",
     title="Least squares",
     task="classification",
     solve=_solve,
-    estimated_seconds=_seconds,
     setting=DEGREE,
     values=_degrees,
     suits=lambda rows, features, classes: classes <= least_squares.MAX_CLASSES,

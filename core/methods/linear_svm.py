@@ -14,7 +14,6 @@ C = Setting(
     log_axis=True,
 )
 COSTS = (0.01, 0.1, 1.0, 10.0, 100.0)
-SHARE_OF_A_COLD_FIT = 0.25
 
 
 def sweep(job: Job, kernel: svm.Kernel | None = None) -> Outcomes:
@@ -23,19 +22,11 @@ def sweep(job: Job, kernel: svm.Kernel | None = None) -> Outcomes:
     return [machine if isinstance(machine, SolveError) else machine.predict(query) for machine in machines]
 
 
-def seconds_per_cost(rows: int, features: int, classes: int, kernel: svm.Kernel | None = None) -> float:
-    """Eleven fits, each of one machine per pair of classes. Warm starts make a step of a sweep cheap."""
-    count = max(classes, 2)
-    machines = count * (count - 1) / 2
-    return 11 * SHARE_OF_A_COLD_FIT * machines * svm.estimated_seconds(2 * rows // count, features, kernel)
-
-
 METHOD = Method(
     name="linear_svm",
     title="Linear SVM",
     task="classification",
     solve=sweep,
-    estimated_seconds=lambda rows, features, classes: len(COSTS) * seconds_per_cost(rows, features, classes),
     setting=C,
     values=lambda rows, features: np.array(COSTS),
     suits=lambda rows, features, classes: classes <= svm.MAX_CLASSES,

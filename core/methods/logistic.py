@@ -101,9 +101,6 @@ METHOD = Method(
     title="Logistic regression",
     task="classification",
     solve=_solve,
-    estimated_seconds=lambda rows, features, classes: (
-        0.1 + rows * (classes * (1e-5 + 1e-6 * min(rows, features)) + 6e-9 * features * min(rows, features))
-    ),
     setting=Setting(
         name="C",
         label="C, the inverse of the penalty",

@@ -82,8 +82,6 @@ class Method:
     title: str
     task: str
     solve: Callable[[Job], Outcomes]
-    # (rows, features, classes): a rough time for `validation.assess` with ten folds on two cores.
-    estimated_seconds: Callable[[int, int, int], float]
     setting: Setting | None = None
     # (rows, features): the values worth trying, simplest model first.
     values: Callable[[int, int], Labels] = lambda rows, features: np.array([0])

@@ -26,7 +26,6 @@ METHOD = Method(
     title="Polynomial",
     task="regression",
     solve=_solve,
-    estimated_seconds=lambda rows, features, classes: 0.01 + 3e-6 * rows,
     setting=DEGREE,
     values=lambda rows, features: np.arange(min(rows, HIGHEST_DEGREE + 1)),
     suits=lambda rows, features, classes: features == 1,

@@ -19,10 +19,6 @@ def _solve(job: Job) -> Outcomes:
     return linear_svm.sweep(job, svm.Kernel("rbf", gamma=gamma))
 
 
-def _seconds(rows: int, features: int, classes: int) -> float:
-    return len(COSTS) * linear_svm.seconds_per_cost(rows, features, classes, svm.Kernel("rbf"))
-
-
 def _suits(rows: int, features: int, classes: int) -> bool:
     return classes <= svm.MAX_CLASSES and rows <= svm.MAX_KERNEL_ROWS
 
@@ -32,7 +28,6 @@ METHOD = Method(
     title="RBF SVM",
     task="classification",
     solve=_solve,
-    estimated_seconds=_seconds,
     setting=linear_svm.C,
     values=lambda rows, features: np.array(COSTS if rows <= MOST_ROWS_FOR_LARGEST_C else COSTS[:-1]),
     options={"gamma": None},

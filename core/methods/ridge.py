@@ -33,9 +33,6 @@ METHOD = Method(
     title="Ridge regression",
     task="regression",
     solve=_solve,
-    estimated_seconds=lambda rows, features, classes: (
-        0.01 + rows * (features + 1) * (8e-7 + 6e-9 * min(rows, features))
-    ),
     setting=Setting(
         name="alpha",
         label="alpha, the penalty on large weights",

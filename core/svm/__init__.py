@@ -15,7 +15,7 @@ Read `programs` first, then `solve`, `model` and `certificate`.
 from .certificate import Certificate, Condition, certify
 from .geometry import LineVerdict, closest_points, hull_outline, judge_line
 from .kernels import Kernel, default_gamma
-from .limits import MAX_CLASSES, MAX_KERNEL_ROWS, estimated_seconds
+from .limits import MAX_CLASSES, MAX_KERNEL_ROWS
 from .model import DualSolution, Solution
 from .multiclass import Machine, Pair, fit, sweep
 from .solve import solve_dual, solve_primal
@@ -34,7 +34,6 @@ __all__ = [
     "certify",
     "closest_points",
     "default_gamma",
-    "estimated_seconds",
     "fit",
     "hull_outline",
     "judge_line",

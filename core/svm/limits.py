@@ -90,11 +90,3 @@ def check_kernel_values(kernel: Kernel, x: Floats) -> None:
     if kernel.name == "polynomial":
         longest = x[[np.abs(x).max(axis=1).argmax()]]
         check_spread(np.sqrt(gram(kernel, longest, longest)))
-
-
-def estimated_seconds(rows: int, features: int, kernel: Kernel | None) -> float:
-    """A rough, slightly pessimistic cost of one two-class `fit` on two cores."""
-    if is_linear(kernel):
-        width = min(rows, features)
-        return 0.01 + rows * features * (2e-7 + 4e-9 * width)
-    return 0.01 + 5e-5 * rows + rows**2 * (1.2e-8 + 4e-10 * features)

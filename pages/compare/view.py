@@ -15,7 +15,6 @@ from fitscope.pages.compare import bias_variance_chart, chart
 from fitscope.pages.frame.view import Predictor, Tables, View
 from fitscope.pages.knn import asking
 from fitscope.pages.source.selection import Needs, Selection
-from fitscope.pages.state import jobs
 from fitscope.pages.state.calls import Code
 from fitscope.pages.svm.view import gammas_around_default
 
@@ -67,7 +66,6 @@ class CrossValidatedView(CompareView):
 
     def assess(self, method: Method) -> Assessment:
         data = self.data
-        self.refuse_if_slow([method])
         return self.calls.run(
             f"{method.name}_result",
             validation.assess,
@@ -77,14 +75,6 @@ class CrossValidatedView(CompareView):
             scaling=data.scaling,
             rule=self.rule,
         )
-
-    def refuse_if_slow(self, chosen: list[Method]) -> None:
-        features, share = len(self.data.features), self.fold_count / 10
-
-        def seconds(rows: int, _: int) -> float:
-            return share * sum(method.estimated_seconds(rows, features, self.classes) for method in chosen)
-
-        jobs.refuse_if_slow(self.data, seconds)
 
 
 class SideBySideView(CrossValidatedView):
@@ -161,7 +151,6 @@ class SideBySideView(CrossValidatedView):
         if len(self.chosen) < 2:
             raise InputError("Choose at least one method under Options.")
         tried = [self.candidates(method) for method in self.chosen]
-        self.refuse_if_slow([method for candidates in tried for method in candidates])
         key = ("assessments", tried, self.fold_count, self.rule)
         return self.selection.keep(key, lambda: dict(map(best, tried)))
 
@@ -274,7 +263,6 @@ class BiasVarianceView(CompareView):
 
     def decomposition(self) -> bias_variance.Decomposition:
         train, truth, seed = self.data.train, self._true_function(), self.selection.recipe["seed"]
-        jobs.refuse_if_slow(self.data, lambda rows, _: 5 * self.method.estimated_seconds(rows, 1, 0))
         grid = bias_variance_chart.grid(self.plane)
         spacing = f"np.linspace({grid[0]}, {grid[-1]}, {len(grid)})"
         self.calls.define(grid, Code(spacing, spacing, imports=frozenset({"numpy"})))

@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from fitscope.core import answers, knn, svm
+from fitscope.core import answers
 from fitscope.core.answers import Verdict
 from fitscope.pages.knn import asking
 from fitscope.pages.source.selection import Needs, Selection
-from fitscope.pages.state import jobs
 from fitscope.pages.state.parameters import as_options
 from fitscope.pages.state.settings import Settings
 
@@ -40,17 +39,13 @@ def with_used_feature(selection: Selection) -> Selection:
 def checker(selection: Selection) -> Callable[[str], Verdict]:
     """Reads the settings that this kind of answer needs, and gives the function that judges one."""
     settings, data = selection.settings, selection.data
-    train, features = data.train, len(data.features)
+    train = data.train
     kind = settings.get("checking", options=_kinds(selection))
     if kind == "coefficients":
         return lambda numbers: answers.check_coefficients(numbers, train.x, train.y, features=data.features)
     if kind in SVM_CHECKS:
-        jobs.refuse_if_slow(data, lambda rows, _: 5 * svm.estimated_seconds(rows, features, None))
         c = settings.get("cost") or None
         return lambda numbers: SVM_CHECKS[kind](numbers, train.scaled, train.y, c)
-    jobs.refuse_if_slow(
-        data, lambda rows, test: 8 * knn.estimated_seconds(rows, rows + test, features, min(rows, 50))
-    )
     which = settings.get("which", options=settings.options("which", *(() if data.test else ("test",))))
     if kind == "polynomial":
         first = settings.get("from_degree")

@@ -13,7 +13,6 @@ from fitscope.core.prepare import Prepared
 from fitscope.pages.charts import equations, errors, points, words
 from fitscope.pages.charts.scene import Frame, Panel, Scene, still
 from fitscope.pages.exercises.worked import Link, Question, Worked, quantities
-from fitscope.pages.knn import options
 from fitscope.pages.least_squares import chart as least_squares_chart
 from fitscope.pages.source.datasets import BuiltIn
 from fitscope.pages.source.loading import load
@@ -32,7 +31,6 @@ CLASSES = Needs("classification", draws_rows=False, advises_scaling=False)
 def nearest_neighbours(selection: Selection) -> Worked:
     data = selection.data
     largest = min(A1_LARGEST_K, len(data.train))
-    options.refuse_if_slow(data, largest, len(data.train) + len(data.test or ()))
     votes = knn.vote_split(*data.arrays(), largest, scale=data.scale)
     curves = {label: votes.curve(label) for label in data.classes[[-1, 0]].tolist()}
     rows = [

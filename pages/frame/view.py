@@ -15,6 +15,7 @@ from fitscope.pages.live.payload import Packed, pack
 from fitscope.pages.source import loading
 from fitscope.pages.source.datasets import BuiltIn, Drawn, Upload
 from fitscope.pages.source.selection import Needs, Selection, select
+from fitscope.pages.state import jobs
 from fitscope.pages.state.cache import Cache
 from fitscope.pages.state.calls import Calls
 from fitscope.pages.state.settings import Settings
@@ -97,7 +98,8 @@ class View:
     @cached_property
     def packed(self) -> Packed:
         """The scene as the browser gets it, cached by every setting that it depends on."""
-        return self.selection.keep(("scene", self.scene_key()), lambda: pack(self.whole_scene()))
+        with jobs.limited(self.data):
+            return self.selection.keep(("scene", self.scene_key()), lambda: pack(self.whole_scene()))
 
     def hidden(self, settings: Settings) -> list[str]:
         """The layers that the browser is not to draw."""

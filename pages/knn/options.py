@@ -4,11 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from fitscope.core import knn
-from fitscope.core.prepare import Prepared
 from fitscope.pages.charts import errors
 from fitscope.pages.source.selection import Selection
-from fitscope.pages.state import jobs
 from fitscope.pages.state.settings import Settings
 
 NAMES = ("weights", "metric", "aggregate", "ties")
@@ -30,12 +27,3 @@ def read(selection: Selection) -> tuple[dict[str, Any], int, int]:
 def k_axis(settings: Settings, k_max: int) -> dict[str, Any]:
     ends = np.array([settings.used["k_min"].value, k_max])
     return errors.setting_axis("k", ends, log=settings.used["log_k"].value)
-
-
-def refuse_if_slow(data: Prepared, k_max: int, more_queries: int, metric: str = "euclidean") -> None:
-    def seconds(train: int, test: int) -> float:
-        return knn.estimated_seconds(
-            train, train + test + more_queries, len(data.features), k_max, metric=metric
-        )
-
-    jobs.refuse_if_slow(data, seconds)

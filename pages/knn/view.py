@@ -69,7 +69,6 @@ class KnnView(MethodView):
         data, plane, (k_slider, tie_slider) = self.data, self.plane, self.sliders
         k_steps, metric = self.steps(k_slider), self.options["metric"]
         tie_steps = self.steps(tie_slider) if "y_tie" in self.followed_live() else [tie_slider.step]
-        options.refuse_if_slow(data, self.k_max, plane.shape[0] * plane.shape[1], metric)
         grid = self.selection.keep(
             ("grid votes", plane.key, self.k_max, self.options),
             lambda: knn.vote(

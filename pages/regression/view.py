@@ -89,7 +89,6 @@ class RegressionView(MethodView):
 
     def k_curve(self) -> Curve:
         data = self.data
-        options.refuse_if_slow(data, self.k_max, points.MOST_POINTS, self.options["metric"])
         return self.calls.run(
             "by_k", knn.regression_curve, *data.arrays(), self.k_max, scale=data.scale, **self.options
         )

@@ -15,13 +15,12 @@ from fitscope.pages.charts.scene import Scene
 from fitscope.pages.frame.method_view import MethodView
 from fitscope.pages.frame.view import Predictor, Tables
 from fitscope.pages.source.selection import Needs, Selection
-from fitscope.pages.state import jobs
 from fitscope.pages.state.parameters import as_options
 from fitscope.pages.svm import chart
 from fitscope.pages.svm.chart import HARD, Steps, Sweeps
 
-# Curves and live pictures are prepared ahead only if that is estimated to take no longer than this.
-SWEEP_SECONDS = 15
+# Curves and live pictures are prepared ahead only up to this many training rows.
+MOST_ROWS_SWEPT = 5_000
 PRINTING = """
 for name, part in data.parts.items():
     print(name, "error:", metrics.error_rate(part.y, machine.predict(part.scaled)))
@@ -61,9 +60,7 @@ class SvmView(MethodView):
     @property
     def is_swept(self) -> bool:
         """Whether every step of each slider is solved ahead."""
-        steps = sum(len(slider.labels) for slider in self.sliders)
-        seconds = _seconds(self.selection, len(self.data.train), self.setting(self.current)[1])
-        return not self.is_draft and steps * seconds <= SWEEP_SECONDS
+        return not self.is_draft and len(self.data.train) <= MOST_ROWS_SWEPT
 
     def setting(self, steps: Steps) -> tuple[float | None, svm.Kernel | None]:
         """C and the kernel at some steps of the sliders."""
@@ -205,10 +202,7 @@ class SvmView(MethodView):
         return machines
 
     def _sweep(self, steps: list[Steps]) -> list[svm.Machine | SolveError]:
-        selection, train, settings = self.selection, self.data.train, [self.setting(each) for each in steps]
-        jobs.refuse_if_slow(
-            self.data, lambda rows, _: len(settings) * _seconds(selection, rows, settings[0][1])
-        )
+        train, settings = self.data.train, [self.setting(each) for each in steps]
         return self.calls.run("machines", svm.sweep, train.scaled, train.y, settings)
 
     def _with_test_rows(self, verdict: svm.Machine | InputError) -> svm.Machine | InputError | None:
@@ -221,7 +215,6 @@ class SvmView(MethodView):
 
 
 def fit(selection: Selection) -> svm.Machine:
-    jobs.refuse_if_slow(selection.data, lambda rows, _: 2 * _seconds(selection, rows, None))
     return selection.calls.run("machine", svm.fit, selection.data.train.scaled, selection.data.train.y)
 
 
@@ -237,11 +230,6 @@ def _or_why_not(solve: Callable[[], svm.Machine]) -> svm.Machine | InputError:
         raise  # it says nothing about the data, so it must not be kept as the answer
     except (NotSeparableError, SolveError) as error:
         return error.with_traceback(None)
-
-
-def _seconds(selection: Selection, rows: int, kernel: svm.Kernel | None) -> float:
-    classes, features = len(selection.data.classes), len(selection.data.features)
-    return math.comb(classes, 2) * svm.estimated_seconds(2 * rows // classes, features, kernel)
 
 
 def gammas_around_default(selection: Selection, below: int, above: int) -> list[str]:

@@ -213,15 +213,6 @@ def test_awkward_targets(weights, aggregate):
     assert (alone.train.item(), alone.test.item(), np.isnan(alone.leave_one_out.item())) == (0, 9, True)
 
 
-def test_the_estimate_grows_with_every_size_and_refuses_only_large_jobs():
-    sizes = np.array([20_000, 20_000, 8, 50])
-    assert all(
-        knn.estimated_seconds(*(sizes * factor)) > knn.estimated_seconds(*sizes)
-        for factor in np.eye(4, dtype=int) + 1
-    )
-    assert knn.estimated_seconds(10**6, 10**6, 2, 50) < 60 < knn.estimated_seconds(10**6, 10**6, 30, 50)
-
-
 @pytest.mark.parametrize(
     ("call", "message"),
     [

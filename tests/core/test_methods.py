@@ -109,7 +109,6 @@ from .method import Method, Setting
 METHOD = Method(
     name="shrunk", title="Shrunk mean", task="regression",
     solve=lambda job: np.outer(job.values, np.full(len(job.query), job.y.mean())),
-    estimated_seconds=lambda rows, features, classes: 0.01,
     setting=Setting(name="share", label="Share of the mean", default=0.5, larger_is_more_flexible=True),
     values=lambda rows, features: np.array([0.25, 0.5, 0.75]),
 )

@@ -27,7 +27,6 @@ RBF, CUBIC = svm.Kernel("rbf"), svm.Kernel("polynomial")
         (lambda: svm.fit([1, 2], [0, 1], 1, "rbf"), "must be a Kernel"),
         (lambda: svm.solve_dual([1, 2], [0, 1], RBF), "C must be a positive"),
         (lambda: svm.solve_primal([1, 2], [0, 1], True), "C must be a positive"),
-        (lambda: svm.estimated_seconds(10, 2, "rbf"), "must be a Kernel"),
         (lambda: svm.sweep([1, 2], [0, 1], [1, 10]), "pairs of C and a kernel"),
         (lambda: svm.sweep([1, 2], [0, 1], [(RBF, 1)]), "C must be a positive"),
         (lambda: svm.certify([1, 2], [0, 1], svm.fit([1, 2], [0, 1])), "it is a Machine"),
@@ -98,11 +97,6 @@ def test_default_gamma_is_scikit_learns():
     assert svm.default_gamma(x) == pytest.approx(SVC().fit(x, y)._gamma)
     assert svm.default_gamma(np.full((3, 2), 0.1)) == 1
     assert 0 < svm.default_gamma(x * 1e300) < svm.default_gamma(x * 1e-300) < np.inf
-
-
-def test_estimates_grow_with_the_job():
-    assert svm.estimated_seconds(100, 2, None) < svm.estimated_seconds(20_000, 2, None)
-    assert svm.estimated_seconds(20_000, 2, None) < svm.estimated_seconds(20_000, 2, RBF)
 
 
 def test_importing_and_fitting_do_not_load_cvxpy():

@@ -216,7 +216,6 @@ def test_awkward_tables_get_numbers_or_a_message(kind, task, scaling):
     x, y = awkward(kind)
     folds = validation.assign_folds(y, 2, stratified=True, seed=0)
     for method in methods.suitable(task, *x.shape, len(set(y))):
-        assert method.estimated_seconds(*x.shape, len(set(y))) > 0
         with suppress(*[InputError] * kind.startswith("huge")):
             result = validation.assess(method, x, y, x, y, folds, scaling=scaling)
             curve = validation.learning_curve(method, result.value, x, y, folds, scaling=scaling)
