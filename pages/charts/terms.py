@@ -10,6 +10,7 @@ LAYERS = {
     "ties": "Where the neighbours' vote is level, so that y_tie decides.",
     "margins": "The edges of the empty band that the SVM makes as wide as it can.",
     "support": "The rows on or inside the margin, which alone decide the boundary; larger rings count more.",
+    "optimum": "The line with the widest margin, which the SVM finds.",
     "truth": "The best possible prediction, known because these rows were generated from it.",
     "earlier": "The same model fitted to earlier samples: the more these differ, the higher its variance.",
     "pinned": "The fit that you pinned, to compare with the present one.",

@@ -3,7 +3,7 @@
 import math
 from pathlib import Path
 
-from fitscope.pages.state.kinds import Choice, Names, Number, Parameter, Switch, written
+from fitscope.pages.state.kinds import Choice, Names, Number, Parameter, Several, Switch, written
 from fitscope.pages.state.parameters import PARAMETERS
 
 DOCUMENT = Path(__file__).resolve().parents[2] / "docs" / "links.md"
@@ -17,6 +17,7 @@ HEADINGS = {
     "model": "Models",
     "view": "View",
     "exercise": "Exercises",
+    "lesson": "Lessons",
 }
 
 
@@ -39,7 +40,7 @@ def _row(parameter: Parameter) -> str:
     cells = (
         f"`{parameter.name}`",
         parameter.label,
-        parameter.values or _values(parameter),
+        parameter.values or allowed_values(parameter),
         parameter.default_is or ("" if default in (None, ()) else f"`{written(default)[0]}`"),
         ", ".join(f"/{page}" for page in parameter.pages) or "all",
         {"visit": "the visit", "data": "the data set", "page": "the page"}[parameter.scope],
@@ -47,13 +48,14 @@ def _row(parameter: Parameter) -> str:
     return f"| {' | '.join(cells)} |"
 
 
-def _values(parameter: Parameter) -> str:
-    if isinstance(parameter, Choice | Names):
+def allowed_values(parameter: Parameter) -> str:
+    """Its options or its range, which a view may have narrowed, or else the table's own words."""
+    if isinstance(parameter, Choice | Names | Several) and parameter.options:
         return ", ".join(f"`{option}`" for option in parameter.options)
     if isinstance(parameter, Number) and math.isfinite(parameter.high):
         return f"{parameter.low:,.10g} to {parameter.high:,.10g}"
-    assert isinstance(parameter, Switch), f"{parameter.name} needs `values`"
-    return "`0`, `1`"
+    assert parameter.values or isinstance(parameter, Switch), f"{parameter.name} needs `values`"
+    return parameter.values or "`0`, `1`"
 
 
 if __name__ == "__main__":

@@ -23,11 +23,15 @@ from fitscope.pages.state.kinds import (
 
 AUTOMATIC, CLOSED = "auto", "none"
 METHOD_PAGES = ("knn", "regression", "least_squares", "svm")
-PAGES = ("", *METHOD_PAGES, "compare", "exercises", "data")
-KNN, REGRESSION, LEAST_SQUARES, SVM, COMPARE, EXERCISES, DATA = ((page,) for page in PAGES[1:])
+PAGES = ("", *METHOD_PAGES, "compare", "exercises", "data", "lessons")
+KNN, REGRESSION, LEAST_SQUARES, SVM, COMPARE, EXERCISES, DATA, LESSONS = ((page,) for page in PAGES[1:])
 LARGEST_SEED = 999_999
 FOLDED_LAYERS = ("leave_one_out", "baseline", "support_count")
 HOME, NEIGHBOURS = ("",), KNN + REGRESSION
+# What a lesson's step can offer: sliders, and then the rest.
+CONTROLS = ("k", "y_tie", "degree", "ridge", "C", "gamma", "why", "new_sample", "tables")
+# Any step's link may have these, whatever its page.
+IN_LESSONS = ("controls", "omit")
 # The groups that decide which rows and columns a model gets.
 RECIPE_GROUPS = ("generator", "columns", "split")
 
@@ -58,6 +62,7 @@ _SOURCE: list[Parameter] = [
     Parameter("file", "The files that the link needs", values="names; repeat it for each"),
     Parameter("check", "Their checksum", values="8 hexadecimal digits"),
     Parameter("points", "A drawing's points", values="see below"),
+    Parameter("table", "A small table's rows", values="see below"),
     Switch("share", "Put these points in the link",
            help="They are rows of your file. Anyone with the link can read them, and they stay in this "
                 "browser's history."),
@@ -258,6 +263,15 @@ _EXERCISE: list[Parameter] = [
     Number("step", "In steps of", 1, 100, default=1),
     Number("cost", "C, or 0 for the hard margin", 0.0, 1e9, 1.0, default=0.0, scope="data"),
 ]
+_LESSON: list[Parameter] = [
+    Parameter("lesson", "The lesson that is open", values="a shipped lesson's name, or one of your own",
+              default_is="none"),
+    Number("step", "Its step", 1, default=1, values="1 to the number of steps"),
+    Names("controls", "In a step's link: the controls to show", CONTROLS,
+          default_is="[what fits](lessons.md#controls)"),
+    Names("omit", "In a step's link: what is never shown", (*LAYERS, "curves"),
+          values="the layers of `hide`, and `curves`"),
+]
 # fmt: on
 
 PARAMETERS = (
@@ -267,6 +281,7 @@ PARAMETERS = (
     *_group(_COLUMNS, group="columns", scope="data"),
     *_group(_SPLIT, group="split", scope="data"),
     *_group(_EXERCISE, group="exercise", pages=EXERCISES),
+    *_group(_LESSON, group="lesson", pages=LESSONS, affects="layout"),
     *_MODEL,
     *_group(_PICTURE, group="view", affects="picture"),
     *_group(_LAYOUT, group="view", affects="layout"),

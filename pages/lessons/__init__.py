@@ -1,0 +1,1 @@
+"""Lessons: read from Markdown and written to it, and the page on which they are made and presented."""
