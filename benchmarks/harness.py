@@ -22,17 +22,24 @@ class Case:
 
 
 def timed(job: Callable[[], Any]) -> tuple[float, Any]:
-    start = time.perf_counter()
-    result = job()
-    return time.perf_counter() - start, result
+    """The least time of the runs that begin within a tenth of a second, and the result.
+
+    So a quick job is timed warm, and after the threads of the job before it have stopped spinning.
+    """
+    times: list[float] = []
+    while sum(times) < 0.1:
+        start = time.perf_counter()
+        result = job()
+        times.append(time.perf_counter() - start)
+    return min(times), result
 
 
 def duration(seconds: float) -> str:
     return f"{seconds:.2f} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"
 
 
-def measure(case: Case, budget: float = 2.5) -> str:
-    """A Markdown row with the median ratio of up to seven alternating runs, within about `budget` seconds."""
+def measure(case: Case, budget: float = 1.5) -> str:
+    """A Markdown row with the median ratio of three turns each. A peer slower than `budget` gets one."""
     _, result = timed(case.ours)
     first: dict[str, float] = {}
     for name, peer in case.peers.items():
@@ -40,11 +47,10 @@ def measure(case: Case, budget: float = 2.5) -> str:
         case.check(result, theirs)
     name = min(first, key=first.__getitem__)
     # Warm-up hardly matters to a peer that takes seconds, so its checked run serves.
-    if first[name] > budget:
-        pairs = [(timed(case.ours)[0], first[name]) for _ in range(3)]
-    else:
-        repeats = min(7, max(3, int(budget / first[name])))
-        pairs = [(timed(case.ours)[0], timed(case.peers[name])[0]) for _ in range(repeats)]
+    pairs = [
+        (timed(case.ours)[0], first[name] if first[name] > budget else timed(case.peers[name])[0])
+        for _ in range(3)
+    ]
     ratio = statistics.median(theirs / ours for ours, theirs in pairs)
     ours_time, peer_time = (duration(statistics.median(times)) for times in zip(*pairs, strict=True))
     target = "" if case.target is None else f"{case.target:,g}x" + ("" if ratio >= case.target else " missed")

@@ -1,4 +1,4 @@
-"""k-NN beside scikit-learn: the expert's way (one search, then cumulative sums) and the usual loops."""
+"""k-NN beside the fastest searches, each followed by cumulative sums, and beside the usual loops."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -6,19 +6,23 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import faiss
 import numpy as np
+import sklearnex.neighbors
+from pykdtree.kdtree import KDTree
+from scipy.spatial import cKDTree
 from sklearn.model_selection import LeaveOneOut, cross_val_score
-from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
+from sklearn.neighbors import KNeighborsClassifier
 
 from core import knn, neighbors
+from core.neighbors.distances import POWERS
 
 from .harness import Case
 
 Split = tuple[Any, Any, Any, Any]
+# From training rows and queries to the distances and row numbers of K_MAX neighbours.
+Search = Callable[[Any, Any], tuple[Any, Any]]
 K_MAX = 50
-QUICK_LOOPS = (
-    3  # At the other target sizes a loop over k takes half a minute, so it runs with the wide cases.
-)
 
 
 def features(kind: str, rows: int, columns: int) -> Any:
@@ -75,13 +79,14 @@ def our_regions(x: Any, y: Any, grid: Any) -> Any:
 
 
 def inverse(distances: Any) -> Any:
-    return 1 / np.maximum(distances, 1e-100)
+    return 1 / np.maximum(distances, 1e-30)
 
 
 def expert_votes(labels: Any, distances: Any, classes: int, weights: str = "uniform") -> Any:
     if classes == 2:
         signs = 2 * labels.astype(np.int8) - 1
-        return (signs * inverse(distances) if weights == "distance" else signs).cumsum(axis=1) > 0
+        votes = signs * inverse(distances) if weights == "distance" else signs
+        return votes.cumsum(axis=1, dtype=votes.dtype) > 0
     tally, rows = np.zeros((len(labels), classes), np.int16), np.arange(len(labels))
     winners = np.empty_like(labels)
     for k in range(K_MAX):
@@ -92,51 +97,62 @@ def expert_votes(labels: Any, distances: Any, classes: int, weights: str = "unif
     return winners
 
 
-def expert_errors(data: Split, weights: str = "uniform", **search: Any) -> Any:
+def expert_errors(data: Split, search: Search, weights: str = "uniform") -> Any:
     x, y, x_test, y_test = data
-    model = NearestNeighbors(n_neighbors=K_MAX, **search).fit(x)
-    errors = []
-    for queries, truth in ((x, y), (x_test, y_test)):
-        distances, rows = model.kneighbors(queries)
-        errors.append((expert_votes(y[rows], distances, y.max() + 1, weights) != truth[:, None]).mean(axis=0))
-    return errors
+    distances, rows = search(x, np.vstack([x, x_test]))
+    labels = y.astype(np.uint8).take(rows)
+    wrong = expert_votes(labels, distances, y.max() + 1, weights) != np.append(y, y_test)[:, None]
+    return wrong[: len(x)].mean(axis=0), wrong[len(x) :].mean(axis=0)
 
 
-def expert_squared_errors(
-    data: Split, aggregate: str = "mean", weights: str = "uniform", **search: Any
-) -> Any:
+def expert_squared_errors(data: Split, search: Search, aggregate: str = "mean") -> Any:
     x, y, x_test, y_test = data
-    model = NearestNeighbors(n_neighbors=K_MAX, **search).fit(x)
-    errors = []
-    for queries, truth in ((x, y), (x_test, y_test)):
-        distances, rows = model.kneighbors(queries)
-        targets = y[rows]
-        if aggregate == "median":
-            path = np.column_stack([np.median(targets[:, : k + 1], axis=1) for k in range(K_MAX)])
-        elif weights == "distance":
-            shares = inverse(distances)
-            path = (targets * shares).cumsum(axis=1) / shares.cumsum(axis=1)
-        else:
-            path = targets.cumsum(axis=1) / np.arange(1, K_MAX + 1)
-        errors.append(((path - truth[:, None]) ** 2).mean(axis=0))
-    return errors
+    targets = y[search(x, np.vstack([x, x_test]))[1]]
+    if aggregate == "median":
+        path = np.column_stack([np.median(targets[:, : k + 1], axis=1) for k in range(K_MAX)])
+    else:
+        path = targets.cumsum(axis=1) / np.arange(1, K_MAX + 1)
+    squares = (path - np.append(y, y_test)[:, None]) ** 2
+    return squares[: len(x)].mean(axis=0), squares[len(x) :].mean(axis=0)
 
 
-def expert_regions(x: Any, y: Any, grid: Any, **search: Any) -> Any:
-    distances, rows = NearestNeighbors(n_neighbors=K_MAX, **search).fit(x).kneighbors(grid)
-    return expert_votes(y[rows], distances, 2).T
+def expert_regions(x: Any, y: Any, grid: Any, search: Search) -> Any:
+    distances, rows = search(x, grid)
+    return expert_votes(y.astype(np.uint8).take(rows), distances, 2).T
 
 
-def experts(job: Callable[..., Any], rows: int, columns: int, *, brute: bool = True) -> dict[str, Any]:
-    """scikit-learn's searches that may be the fastest at this size, on one core or on all."""
-    settings: dict[str, dict[str, Any]] = {}
+def by_pykdtree(x: Any, queries: Any) -> Any:
+    return KDTree(x).query(queries, K_MAX)
+
+
+def by_scipy(x: Any, queries: Any, metric: str = "euclidean") -> Any:
+    return cKDTree(x).query(queries, K_MAX, p=POWERS[metric], workers=-1)
+
+
+def by_faiss(x: Any, queries: Any) -> Any:
+    squares, rows = faiss.knn(queries.astype(np.float32), x.astype(np.float32), K_MAX)
+    return np.sqrt(squares), rows
+
+
+def by_intelex(x: Any, queries: Any, **options: str) -> Any:
+    return sklearnex.neighbors.NearestNeighbors(n_neighbors=K_MAX, **options).fit(x).kneighbors(queries)
+
+
+def experts(job: Callable[[Search], Any], x: Any, metric: str = "euclidean") -> dict[str, Any]:
+    """`job` with each search that may be the fastest on `x`. All of them use every core."""
+    rows, columns = x.shape
+    searches: dict[str, Search] = {}
     if columns <= 15:
-        settings["expert, k-d tree"] = {"algorithm": "kd_tree", "n_jobs": -1}
-    if rows < 2_000:
-        settings["expert, k-d tree, one core"] = {"algorithm": "kd_tree"}
-    if columns > 15 or (brute and (columns > 3 or rows < 2_000)):
-        settings["expert, brute force"] = {"algorithm": "brute", "n_jobs": -1}
-    return {name: partial(job, **search) for name, search in settings.items()}
+        searches["`cKDTree`"] = partial(by_scipy, metric=metric)
+    if columns <= 15 and metric == "euclidean":
+        searches["pykdtree"] = by_pykdtree
+        searches["intelex, k-d tree"] = partial(by_intelex, algorithm="kd_tree")
+    # Brute force squares the raw values, which loses the neighbours at a large offset.
+    if (columns > 3 or rows < 2_000) and np.abs(x.mean(axis=0)).max() < 1e3:
+        searches["intelex, brute force"] = partial(by_intelex, algorithm="brute", metric=metric)
+        if metric == "euclidean":
+            searches["FAISS"] = by_faiss
+    return {name: partial(job, search) for name, search in searches.items()}
 
 
 def loop_errors(data: Split, k_max: int = K_MAX, flip: bool = False) -> Any:
@@ -152,42 +168,36 @@ def close(tolerance: float) -> Callable[[Any, Any], None]:
     return partial(np.testing.assert_allclose, rtol=0, atol=tolerance)
 
 
+def nearly_all_equal(ours: Any, theirs: Any) -> None:
+    """FAISS works in float32, which swaps a few neighbours."""
+    assert np.mean(ours != theirs) < 1e-4
+
+
 def same_but_for_ties(data: Split, tolerance: float) -> Callable[[Any, Any], None]:
-    """scikit-learn breaks ties otherwise: its errors need only be near, but its distances must be ours."""
+    """Peers break ties otherwise: their errors need only be near, but the distances must be ours."""
 
     def check(ours: Any, theirs: Any) -> None:
         close(tolerance)(ours, theirs)
         x, queries = data[0], data[2][:200]
-        expected, _ = NearestNeighbors(n_neighbors=K_MAX, algorithm="kd_tree").fit(x).kneighbors(queries)
-        close(1e-9)(neighbors.nearest(x, queries, K_MAX).distances, expected)
+        expected, _ = by_scipy(x, queries)
+        close(1e-6)(neighbors.nearest(x, queries, K_MAX).distances, expected)
 
     return check
 
 
-def expert_case(size: str, data: Split, check: Callable[[Any, Any], None]) -> Case:
-    peers = experts(partial(expert_errors, data), *data[0].shape)
+def curves_case(size: str, data: Split, tolerance: float = 2e-3) -> Case:
+    """The least `tolerance` is for FAISS, whose float32 swaps a few neighbours."""
+    peers, check = experts(partial(expert_errors, data), data[0]), same_but_for_ties(data, tolerance)
     return Case("k-NN curves, k = 1..50", size, partial(our_errors, data), peers, check, 2)
 
 
-def loop_case(size: str, data: Split, check: Callable[[Any, Any], None]) -> Case:
-    peers = {"loop over k": partial(loop_errors, data)}
-    return Case("k-NN curves, k = 1..50", size, partial(our_errors, data), peers, check, 30)
-
-
-def target_sizes() -> list[tuple[str, Split, Callable[[Any, Any], None]]]:
-    course, integers = titanic(), split("small integers", 20_000, 6)
-    shapes = ((20_000, 1), (20_000, 2), (20_000, 8), (20_000, 30), (100_000, 2))
-    return [
-        ("887 x 6", course, same_but_for_ties(course, 0.04)),
-        *((f"{rows:,} x {columns}", split("normal", rows, columns), close(1e-9)) for rows, columns in shapes),
-        ("20,000 x 6 small integers", integers, same_but_for_ties(integers, 0.03)),
-    ]
-
-
 def cases() -> Iterator[Case]:
-    sizes, course = target_sizes(), titanic()
-    yield from (expert_case(*size) for size in sizes)
-    yield from (loop_case(*size) for size in sizes[:QUICK_LOOPS])
+    course = titanic()
+    yield curves_case("887 x 6", course, 0.04)
+    for rows, columns in (1_500, 4), (20_000, 2), (20_000, 8), (20_000, 30):
+        yield curves_case(f"{rows:,} x {columns}", split("normal", rows, columns))
+    loop = {"loop over k": partial(loop_errors, course)}
+    yield Case("k-NN curves, k = 1..50", "887 x 6", partial(our_errors, course), loop, close(0.04), 30)
 
     # Ten times the rows may take 15 times as long. Both samples estimate the same error rates.
     small, large = split("normal", 100_000, 2), split("normal", 1_000_000, 2)
@@ -218,41 +228,38 @@ def cases() -> Iterator[Case]:
 
 
 def wide_cases() -> Iterator[Case]:
-    yield from (loop_case(*size) for size in target_sizes()[QUICK_LOOPS:])
-
+    for rows, columns in (200, 2), (20_000, 1), (200_000, 3), (3_000, 200):
+        yield curves_case(f"{rows:,} x {columns}", split("normal", rows, columns))
     for kind in ("clustered", "heavy-tailed", "identical", "one outlier", "large offset", "small integers"):
-        for rows, columns in ((1_000, 2), (20_000, 2), (20_000, 10)):
-            data = split(kind, rows, columns)
-            # Brute force squares the raw values, which loses the neighbours at a large offset.
-            peers = experts(partial(expert_errors, data), rows, columns, brute=kind != "large offset")
-            # Among masses of equal distances, scikit-learn picks other rows altogether.
-            check = same_but_for_ties(data, 0.5) if kind in ("identical", "small integers") else close(1e-3)
+        for rows, columns in (10_000, 2), (10_000, 10):
+            # Among masses of equal distances, the peers pick other rows altogether.
+            tolerance = 0.5 if kind in ("identical", "small integers") else 5e-3
+            yield curves_case(f"{rows:,} x {columns} {kind}", split(kind, rows, columns), tolerance)
+
+    for rows, columns in (1_000, 2), (10_000, 10):
+        size, data, check = f"{rows:,} x {columns}", split("normal", rows, columns), close(2e-3)
+        x = data[0]
+        peers = experts(partial(expert_errors, data, weights="distance"), x)
+        ours = partial(our_errors, data, weights="distance")
+        yield Case("k-NN curves, distance weights", size, ours, peers, check, 2)
+        for metric in "manhattan", "chebyshev":
+            peers = experts(partial(expert_errors, data), x, metric)
             yield Case(
-                "k-NN curves", f"{rows:,} x {columns} {kind}", partial(our_errors, data), peers, check, 2
+                f"k-NN curves, {metric}", size, partial(our_errors, data, metric=metric), peers, check, 2
             )
-
-    for rows, columns in ((1_000, 2), (20_000, 2), (10_000, 10)):
-        size = f"{rows:,} x {columns}"
-        data = split("normal", rows, columns)
-        for options in ({"weights": "distance"}, {"metric": "manhattan"}, {"metric": "chebyshev"}):
-            peers = experts(partial(expert_errors, data, **options), rows, columns)
-            job = f"k-NN curves, {', '.join(options.values())}"
-            yield Case(job, size, partial(our_errors, data, **options), peers, close(1e-9), 2)
-        for options in ({"aggregate": "mean"}, {"aggregate": "median"}, {"weights": "distance"}):
-            peers = experts(partial(expert_squared_errors, data, **options), rows, columns)
-            job = f"k-NN regression curves, {', '.join(options.values())}"
-            yield Case(job, size, partial(our_squared_errors, data, **options), peers, close(1e-9), 2)
-        for classes in (5, 200):
+        for aggregate in knn.AGGREGATES:
+            peers = experts(partial(expert_squared_errors, data, aggregate=aggregate), x)
+            ours = partial(our_squared_errors, data, aggregate=aggregate)
+            yield Case(f"k-NN regression curves, {aggregate}", size, ours, peers, check, 2)
+        for classes in 5, 200:
             data = split("normal", rows, columns, classes)
-            peers = experts(partial(expert_errors, data), rows, columns)
-            ours = partial(our_errors, data, y_tie=None)
-            yield Case(f"k-NN curves, {classes} classes", size, ours, peers, close(1e-9), 2)
+            peers, ours = experts(partial(expert_errors, data), x), partial(our_errors, data, y_tie=None)
+            yield Case(f"k-NN curves, {classes} classes", size, ours, peers, check, 2)
 
-    for rows, columns in ((500, 2), (100_000, 2), (500, 6), (20_000, 30)):
+    for rows, columns in (500, 2), (100_000, 2), (500, 6), (20_000, 30):
         x = features("normal", rows, columns)
         y = (x[:, 0] * x[:, 1] > 0).astype(int)
         grid = np.zeros((160 * 160, columns))
         grid[:, :2] = np.stack(np.meshgrid(*np.linspace(x.min(0), x.max(0), 160).T[:2]), -1).reshape(-1, 2)
-        peers = experts(partial(expert_regions, x, y, grid), rows, columns)
-        ours = partial(our_regions, x, y, grid)
-        yield Case("k-NN regions, 160 x 160", f"{rows:,} x {columns}", ours, peers, close(0), 2)
+        peers, ours = experts(partial(expert_regions, x, y, grid), x), partial(our_regions, x, y, grid)
+        yield Case("k-NN regions, 160 x 160", f"{rows:,} x {columns}", ours, peers, nearly_all_equal, 2)

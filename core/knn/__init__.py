@@ -9,6 +9,7 @@ The k nearest begin with the k - 1 nearest, so one search serves every k (`every
 `x_query=None` is leave-one-out; `metric`, `scale` and `exact_ties` are as in `neighbors.nearest`.
 """
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ..inputs import Floats, Labels
@@ -24,7 +25,7 @@ from .weighting import WEIGHTS, by_distance, weigh
 __all__ = [
     "AGGREGATES", "WEIGHTS", "Explanation", "Neighborhood", "RegressionExplanation", "SplitVotes", "Votes",
     "classification_curve", "classify", "explain", "explain_regression", "regress",
-    "regression_curve", "regression_path", "vote", "vote_shares", "vote_split",
+    "regression_curve", "regression_path", "vote", "vote_shares", "vote_split", "warm_up",
 ]  # fmt: skip
 
 
@@ -104,7 +105,7 @@ def vote(
     train = TrainingPoints(x_train, metric, scale, exact_ties)
     classes, y = votes.checked_classes(y_train, len(train.x))
     search = Search(train, x_query, k_max, y, with_distances=by_distance(weights), k_name="k_max")
-    return Votes(classes, *search.collect(lambda near: every_k.count(classes, near).arrays, len(classes)))
+    return every_k.votes(classes, search)
 
 
 def regression_path(
@@ -124,3 +125,9 @@ def regression_path(
     y = averages.checked_targets(y_train, len(train.x))
     search = Search(train, x_query, k_max, y, with_distances=by_distance(weights), k_name="k_max")
     return search.collect(lambda near: [every_k.averages(near, aggregate)])[0]
+
+
+def warm_up() -> None:
+    """Compile or load the fast search now, so that no later call waits for it."""
+    for features in (2, 20):  # searched in float64 and in float32
+        classify(np.random.default_rng(0).random((100, features)), np.arange(100) % 2, None, 1)

@@ -4,18 +4,18 @@ The queries are the training rows and then the test rows. Each gets one neighbou
 that dropping a training row from its own neighbours gives leave-one-out.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..curves import Curve
 from ..errors import InputError
-from ..inputs import Bools, Ints, Labels, as_labels, as_test_rows, as_vector
+from ..inputs import Bools, Floats, Ints, Labels, as_labels, as_test_rows, as_vector, class_code
 from ..neighbors.distances import TrainingPoints
-from ..neighbors.search import Block, Search, in_query_order
+from ..neighbors.search import Block, Search
 from ..reprs import ShortRepr
 from . import every_k
 from .averages import checked_targets
@@ -29,40 +29,35 @@ Sums = tuple[Labels, Labels, Labels]
 
 @dataclass(frozen=True, repr=False)
 class SplitVotes(ShortRepr):
-    """The votes at every k on the `train` and `test` rows, and under `leave_one_out`."""
+    """The errors under every `y_tie`, and how many rows have a level vote at each k.
+
+    `train`, `test` and `leave_one_out` are the votes themselves. They are large, so each is searched for
+    only when it is first read.
+    """
 
     classes: Labels
-    training_rows: int
-    # Each query's true class. A test label that training never saw is len(classes), so it is always wrong.
-    _truth: Ints = field(repr=False)
-    # For each block of the search: its queries, their votes, and their votes when left out.
-    _blocks: Iterable[tuple[Ints, Votes, Votes]] = field(repr=False)
+    tied_train: Ints
+    tied_test: Ints
+    _curves: list[Curve] = field(repr=False)  # with each class as y_tie, and then with none
+    _vote: Callable[[Floats | None], Votes] = field(repr=False)
+    _x_train: Floats = field(repr=False)
+    _x_test: Floats | None = field(repr=False)
 
     def curve(self, y_tie: object = None) -> Curve:
         """Error rates for k = 1..k_max."""
-        sums = []
-        for queries, *both in self._blocks:
-            wrong, wrong_left_out = (votes.codes(y_tie) != self._truth[queries] for votes in both)
-            sums.append(_sums(wrong, wrong_left_out, queries < self.training_rows))
-        return _mean_losses(sums, self.training_rows, len(self._truth))
+        return self._curves[-1 if y_tie is None else class_code(self.classes, y_tie, "y_tie")]
 
     @cached_property
     def train(self) -> Votes:
-        return self._joined(slice(self.training_rows))
+        return self._vote(self._x_train)
 
     @cached_property
     def test(self) -> Votes | None:
-        has_test_rows = len(self._truth) > self.training_rows
-        return self._joined(slice(self.training_rows, None)) if has_test_rows else None
+        return None if self._x_test is None else self._vote(self._x_test)
 
     @cached_property
     def leave_one_out(self) -> Votes:
-        return self._joined(slice(self.training_rows), left_out=True)
-
-    def _joined(self, rows: slice, *, left_out: bool = False) -> Votes:
-        order = np.concatenate([queries for queries, _, _ in self._blocks])
-        parts = [(without_self if left_out else votes).arrays for _, votes, without_self in self._blocks]
-        return Votes(self.classes, *in_query_order(parts, order, rows))
+        return self._vote(None)
 
 
 def classification_curve(
@@ -80,7 +75,14 @@ def classification_curve(
 ) -> Curve:
     """Error rates for k = 1..k_max. For training error, a row is among its own candidates."""
     train = TrainingPoints(x_train, metric, scale, exact_ties)
-    return _split_votes(train, y_train, x_test, y_test, k_max, weights).curve(y_tie)
+    classes, y = checked_classes(y_train, len(train.x))
+    search = _search(train, y, x_test, y_test, k_max, weights)
+    truth = _true_classes(classes, y, y_test, len(search.order))
+
+    def sums(near: Block) -> Sums:
+        return _errors(near, _votes(classes, near, k_max), y_tie, truth, len(y))
+
+    return _mean_losses(search.map(sums, len(classes)), len(y), len(truth))
 
 
 def vote_split(
@@ -95,10 +97,23 @@ def vote_split(
     scale: ArrayLike | None = None,
     exact_ties: bool = True,
 ) -> SplitVotes:
-    """The votes behind `classification_curve`, kept so that they can serve any `y_tie`."""
+    """`classification_curve` for every `y_tie`, from one search."""
     train = TrainingPoints(x_train, metric, scale, exact_ties)
-    votes = _split_votes(train, y_train, x_test, y_test, k_max, weights)
-    return replace(votes, _blocks=list(votes._blocks))
+    classes, y = checked_classes(y_train, len(train.x))
+    search = _search(train, y, x_test, y_test, k_max, weights)
+    truth = _true_classes(classes, y, y_test, len(search.order))
+
+    def sums(near: Block) -> tuple[Ints, Ints, list[Sums]]:
+        both, is_training = _votes(classes, near, k_max), near.queries < len(y)
+        errors = [_errors(near, both, y_tie, truth, len(y)) for y_tie in [*classes.tolist(), None]]
+        return _total(both[0].tied, is_training), _total(both[0].tied, ~is_training), errors
+
+    tied_train, tied_test, errors = zip(*search.map(sums, len(classes)), strict=True)
+    curves = [_mean_losses(blocks, len(y), len(truth)) for blocks in zip(*errors, strict=True)]
+    train.x = train.x.copy()  # the caller may change their own before the votes are read
+    test = None if x_test is None else train.checked_queries(x_test, "x_test").copy()
+    vote = partial(_vote, train, classes, y, k_max, weights)
+    return SplitVotes(classes, np.sum(tied_train, 0), np.sum(tied_test, 0), curves, vote, train.x, test)
 
 
 def regression_curve(
@@ -134,29 +149,31 @@ def regression_curve(
     return _mean_losses(search.map(sums), len(y), len(truth))
 
 
-def _split_votes(
-    train: TrainingPoints,
-    y_train: ArrayLike,
-    x_test: ArrayLike | None,
-    y_test: ArrayLike | None,
-    k_max: int,
-    weights: str,
-) -> SplitVotes:
-    """Votes whose blocks are searched as they are read and are not kept, so that memory stays small."""
-    classes, y = checked_classes(y_train, len(train.x))
-    search, truth = _search(train, y, x_test, y_test, k_max, weights), y
-    if y_test is not None:
-        test_labels = as_labels(y_test, "y_test", rows=len(search.order) - len(y))
-        labels, places = np.unique(test_labels, return_inverse=True)
-        known = {label: code for code, label in enumerate(classes.tolist())}
-        codes = np.array([known.get(label, len(classes)) for label in labels.tolist()], y.dtype)
-        truth = np.append(y, codes[places])
+def _true_classes(classes: Labels, y: Ints, y_test: ArrayLike | None, queries: int) -> Ints:
+    """Each query's class. A test label that training never saw is len(classes), so it is always wrong."""
+    if y_test is None:
+        return y
+    labels, places = np.unique(as_labels(y_test, "y_test", rows=queries - len(y)), return_inverse=True)
+    known = {label: code for code, label in enumerate(classes.tolist())}
+    codes = np.array([known.get(label, len(classes)) for label in labels.tolist()], y.dtype)
+    return np.append(y, codes[places])
 
-    def count(near: Block) -> tuple[Ints, Votes, Votes]:
-        votes, left_out = (every_k.count(classes, part) for part in (near.first(k_max), near.without_self()))
-        return near.queries, votes, left_out
 
-    return SplitVotes(classes, len(y), truth, search.map(count, len(classes)))
+def _votes(classes: Labels, near: Block, k_max: int) -> tuple[Votes, Votes]:
+    """The votes of a block's queries, and their votes when left out."""
+    return every_k.count(classes, near.first(k_max)), every_k.count(classes, near.without_self())
+
+
+def _errors(near: Block, both: tuple[Votes, Votes], y_tie: object, truth: Ints, training_rows: int) -> Sums:
+    wrong, wrong_left_out = (votes.codes(y_tie) != truth[near.queries] for votes in both)
+    return _sums(wrong, wrong_left_out, near.queries < training_rows)
+
+
+def _vote(
+    train: TrainingPoints, classes: Labels, y: Ints, k_max: int, weights: str, x_query: Floats | None
+) -> Votes:
+    k = k_max if x_query is not None else min(k_max, len(y) - 1)
+    return every_k.votes(classes, Search(train, x_query, k, y, with_distances=by_distance(weights)))
 
 
 def _search(
@@ -175,13 +192,13 @@ def _search(
 
 def _sums(losses: Labels, left_out: Labels, is_training: Bools) -> Sums:
     """Sum `losses` and the losses when `left_out`, each (k, queries), over the queries."""
+    return _total(losses, is_training), _total(losses, ~is_training), _total(left_out, is_training)
 
-    def total(values: Labels, chosen: Bools) -> Labels:
-        if values.dtype == bool:  # count eight at a time
-            return np.bitwise_count(np.packbits(values & chosen, axis=1)).sum(axis=1, dtype=np.intp)
-        return np.einsum("kq,q->k", values, chosen)
 
-    return total(losses, is_training), total(losses, ~is_training), total(left_out, is_training)
+def _total(values: Labels, chosen: Bools) -> Labels:
+    if values.dtype == bool:  # count eight at a time
+        return np.bitwise_count(np.packbits(values & chosen, axis=1)).sum(axis=1, dtype=np.intp)
+    return np.einsum("kq,q->k", values, chosen)
 
 
 def _mean_losses(blocks: Iterable[Sums], training_rows: int, queries: int) -> Curve:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..inputs import Bools, Floats, Ints, Labels, as_count, check_choice, class_code
-from ..neighbors.search import Block
+from ..neighbors.search import Block, Search
 from ..reprs import ShortRepr
 from .averages import AGGREGATES, means, middle, weighted_half
 from .weighting import Weights, running, weigh
@@ -46,6 +46,11 @@ class Votes(ShortRepr):
         return self.classes[self.codes(y_tie)[k - 1]]
 
 
+def votes(classes: Labels, search: Search) -> Votes:
+    """The votes of all the queries of a search."""
+    return Votes(classes, *search.collect(lambda near: count(classes, near).arrays, len(classes)))
+
+
 def count(classes: Labels, near: Block) -> Votes:
     """The vote among the nearest 1, 2, ..., k neighbours of each query."""
     return (_count_two if len(classes) == 2 else _count_many)(classes, near.y, weigh(near))
@@ -73,7 +78,7 @@ def _count_two(classes: Labels, y: Ints, weights: Weights | None) -> Votes:
 def _count_many(classes: Labels, y: Ints, weights: Weights | None) -> Votes:
     """Only the class of the newest neighbour can catch up with the lead, or take it."""
     k_max, queries = y.shape
-    votes = Votes(classes, np.empty_like(y), np.empty(y.shape, bool), np.empty_like(y))
+    result = Votes(classes, np.empty_like(y), np.empty(y.shape, bool), np.empty_like(y))
     cells = y + np.arange(queries) * len(classes)
     small = np.min_scalar_type(k_max)
     tally = np.zeros(queries * len(classes), small if weights is None else np.float64)
@@ -94,8 +99,8 @@ def _count_many(classes: Labels, y: Ints, weights: Weights | None) -> Votes:
         leader = _choose(takes_over, y[k], leader)
         leaders_nearest = _choose(takes_over, nearest_member[k], leaders_nearest)
         most, tied = np.maximum(most, total), (tied & ~ahead) | level
-        votes.leader[k], votes.tied[k], votes.drew_level[k] = leader, tied, _choose(level, y[k], leader)
-    return votes
+        result.leader[k], result.tied[k], result.drew_level[k] = leader, tied, _choose(level, y[k], leader)
+    return result
 
 
 def _medians(y: Floats, weights: Weights | None) -> Floats:

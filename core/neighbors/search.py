@@ -1,9 +1,7 @@
 """The search for neighbours. Queries go in blocks, so that memory stays small and all cores work."""
 
 import math
-import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
@@ -11,19 +9,18 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import progress
+from .. import parallel
 from ..inputs import Floats, Ints, Labels
 from . import ties
 from .distances import Distances, TrainingPoints
-from .fast import FastSearch
 
 Result = TypeVar("Result")
 # Up to this many pairs of a query and a row, sorting is also the quickest way.
 MOST_PAIRS_TO_SORT = 4_000
+# From this many on, it pays to share even one block's queries among the cores.
+LEAST_PAIRS_TO_SHARE = 4_000_000
 BLOCK_NEIGHBORS = 500_000
-BLOCK_SECONDS = 0.05
 BLOCK_CELLS = 2_000_000
-WORKERS = min(os.cpu_count() or 1, 8)
 
 # glibc keeps freed memory only up to twice the largest array it has seen freed. Without this, each small
 # search would spend a third of its time getting its scratch arrays back from the system.
@@ -81,34 +78,29 @@ class Search:
         self.find: Callable[[Ints], ties.Ranking]
         if len(query) * len(train.x) <= MOST_PAIRS_TO_SORT:
             self.find = partial(sort_all_rows, distances, rows=np.arange(len(train.x)), k=self.k)
-            self.order, self.seconds_per_query = np.arange(len(query)), 0.0
+            self.order = np.arange(len(query))
         else:
-            fast = FastSearch(distances, self.k, with_distances=with_distances)
-            self.find, self.order, self.seconds_per_query = fast.find, fast.order, fast.seconds_per_query
+            from .fast import FastSearch  # Numba is slow to import
 
-    def map(self, job: Callable[[Block], Result], cells_per_query: int = 0) -> Iterator[Result]:
+            fast = FastSearch(distances, self.k, with_distances=with_distances)
+            self.find, self.order = fast.find, fast.order
+
+    def map(self, job: Callable[[Block], Result], cells_per_query: int = 0) -> list[Result]:
         """`job`'s result for each block. Blocks are smaller if it needs many array `cells_per_query`."""
         queries = len(self.order)
-        blocks_needed = queries * max(
-            (self.k + 10) / BLOCK_NEIGHBORS,
-            self.seconds_per_query / BLOCK_SECONDS,
-            cells_per_query / BLOCK_CELLS,
-        )
-        if blocks_needed <= 1:
-            yield job(self._block(self.order))
-            return
-        blocks = np.array_split(self.order, min(math.ceil(blocks_needed / WORKERS) * WORKERS, queries))
-        pool = ThreadPoolExecutor(WORKERS)
-        try:
-            for done, result in enumerate(pool.map(lambda block: job(self._block(block)), blocks), start=1):
-                progress.report(done / len(blocks))
-                yield result
-        finally:
-            pool.shutdown(cancel_futures=True)
+        count = math.ceil(queries * max((self.k + 10) / BLOCK_NEIGHBORS, cells_per_query / BLOCK_CELLS))
+        if queries * len(self.y) >= LEAST_PAIRS_TO_SHARE:
+            count += -count % parallel.CORES
+        blocks = np.array_split(self.order, min(count, queries))
+        return parallel.map(lambda block: job(self._block(block)), blocks)
 
     def collect(self, job: Callable[[Block], Sequence[Labels]], cells_per_query: int = 0) -> list[Labels]:
         """`job`'s arrays for all the queries. The last axis of each runs over the queries."""
-        return in_query_order(self.map(job, cells_per_query), self.order)
+        place = np.empty(len(self.order), np.intp)
+        place[self.order] = np.arange(len(place))
+        arrays = list(zip(*self.map(job, cells_per_query), strict=True))
+        # Popping frees each array's blocks as soon as they are joined.
+        return [np.hstack(arrays.pop(0)).take(place, axis=-1) for _ in range(len(arrays))]
 
     def _block(self, queries: Ints) -> Block:
         rows, distances, uncertainty = self.find(queries)
@@ -118,14 +110,3 @@ class Search:
         fields = self.y.take(rows), distances[:, :kept], uncertainty[:, :kept]
         block = Block(queries, own_place, *(np.ascontiguousarray(field.T) for field in fields))
         return block.without_self() if self.leave_one_out else block
-
-
-def in_query_order(
-    blocks: Iterable[Sequence[Labels]], order: Ints, wanted: slice = slice(None)
-) -> list[Labels]:
-    """Join the blocks' arrays, whose last axes hold the queries in this `order`, for the `wanted` queries."""
-    place = np.empty(len(order), np.intp)
-    place[order] = np.arange(len(order))
-    arrays = list(zip(*blocks, strict=True))
-    # Popping frees each array's blocks as soon as they are joined.
-    return [np.hstack(arrays.pop(0)).take(place[wanted], axis=-1) for _ in range(len(arrays))]

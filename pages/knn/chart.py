@@ -138,8 +138,9 @@ def _curves(
 
 
 def _ties(data: Prepared, votes: SplitVotes, step: int, rule: TieRule) -> str:
-    parts = (("training", votes.train), ("test", votes.test))
-    counts = {name: int(part.tied[step].sum()) for name, part in parts if part}
+    counts = {"training": int(votes.tied_train[step])}
+    if data.test:
+        counts["test"] = int(votes.tied_test[step])
     if not any(counts.values()):
         return ""
     winner = "the nearest member's class" if rule.label is None else f"y_tie = {words.short(rule.label)}"

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
-from core import knn, neighbors, polynomial
+from core import knn, neighbors, parallel, polynomial
 from core.errors import InputError
 from core.neighbors import search
 from tests.oracles import knn as oracle
@@ -196,6 +196,25 @@ def test_text_labels_and_a_test_label_never_seen():
     assert curve.test.tolist() == [1 / 3]
 
 
+def test_level_votes_are_counted_for_training_and_test_rows():
+    x, y = [0, 1, 2, 10], [0, 1, 1, 1]
+    split = knn.vote_split(x, y, [0.4, 9], [0, 1], 3)
+    assert (split.tied_train.tolist(), split.tied_test.tolist()) == ([0, 2, 0], [0, 1, 0])
+    assert split.train.tied[1].tolist() == [True, True, False, False]
+
+
+def test_the_curves_keep_nothing_for_each_row_and_k(monkeypatch):
+    monkeypatch.setattr(search, "BLOCK_NEIGHBORS", 10_000)
+    monkeypatch.setattr(parallel, "CORES", 1)
+    x, y, k_max = np.random.default_rng(0).normal(size=(10_000, 2)), np.arange(10_000) % 2, 400
+    knn.vote_split(x[:100], y[:100], None, None, 1)  # loads the compiled search
+    tracemalloc.start()
+    knn.vote_split(x, y, None, None, k_max)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 3 * len(x) * k_max
+
+
 def test_without_test_rows_there_is_no_test_error():
     split = knn.vote_split([0, 1, 2], [0, 1, 1], None, None, 3)
     assert split.test is None and split.curve().test is None
@@ -271,4 +290,4 @@ def test_importing_knn_loads_no_heavy_library():
     root = Path(__file__).parents[2]
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=root, text=True).split()
     assert "core.knn" in loaded
-    assert not {"cvxpy", "streamlit", "plotly", "pandas", "sklearn"} & set(loaded)
+    assert not {"cvxpy", "streamlit", "plotly", "pandas", "sklearn", "numba"} & set(loaded)

@@ -1,4 +1,4 @@
-"""The neighbour search against exact fractions, through every finder."""
+"""The neighbour search against exact fractions."""
 
 import tracemalloc
 from fractions import Fraction
@@ -14,8 +14,7 @@ from core import neighbors, progress, transform
 from core.errors import InputError
 from core.neighbors import search
 from core.neighbors.distances import POWERS
-from core.neighbors.fast import costs, finders
-from core.neighbors.fast.scan import Float32Scan
+from core.neighbors.fast.tree import KdTree
 from tests.oracles import knn as oracle
 
 every_metric = pytest.mark.parametrize("metric", neighbors.METRICS)
@@ -101,17 +100,16 @@ def whole_number_neighbours(cells, queries, k, metric):
     return distances.argsort(axis=1, kind="stable")[:, :k]
 
 
-@pytest.fixture(params=["line", "tiles", "tree", "scan"])
+@pytest.fixture(params=[1, 2, 4, 7])
 def features(request, monkeypatch):
-    """A number of features that, with the costs rigged, leads to each finder. Blocks are kept small."""
-    monkeypatch.setattr(costs, "scan_seconds", lambda *size: 0 if request.param == "scan" else np.inf)
+    """A number of features; the last is searched in float32. Blocks are kept small."""
     monkeypatch.setattr(search, "BLOCK_NEIGHBORS", 12_000)
-    return {"line": 1, "tiles": 2, "tree": 4, "scan": 7}[request.param]
+    return request.param
 
 
 @every_metric
 @pytest.mark.parametrize("levels", [1, 2, 5, 40, 100_000])
-def test_every_finder_follows_the_tie_rule(features, metric, levels):
+def test_the_tree_follows_the_tie_rule(features, metric, levels):
     rng = np.random.default_rng(levels)
     cells = 2 * rng.integers(levels, size=(900, features))
     for queries, k in ((None, 9), (rng.integers(-levels, 3 * levels, (500, features)), 20), (cells[:300], 1)):
@@ -122,7 +120,7 @@ def test_every_finder_follows_the_tie_rule(features, metric, levels):
 
 @every_metric
 @pytest.mark.parametrize("kind", ["heavy tails", "tight clusters", "outlier"])
-def test_every_finder_copes_with_uneven_data(features, metric, kind):
+def test_the_tree_copes_with_uneven_data(features, metric, kind):
     rng = np.random.default_rng(1)
     x = rng.normal(size=(900, features))
     if kind == "heavy tails":
@@ -138,21 +136,18 @@ def test_every_finder_copes_with_uneven_data(features, metric, kind):
 
 @every_metric
 @pytest.mark.parametrize("count", [2, 30])
-def test_no_row_inside_a_finders_radius_is_left_out(metric, count):
+@pytest.mark.parametrize(("features", "dtype"), [(1, np.float64), (3, np.float64), (9, np.float32)])
+def test_no_row_inside_the_trees_radius_is_left_out(metric, count, features, dtype):
     rng, power = np.random.default_rng(2), POWERS[metric]
-    for features, build in (
-        (1, finders.SortedValues),
-        (2, lambda train: finders.TiledKdTree(train, finders.KdTree(train, power), 1500)),
-        (5, lambda train: finders.AllDistances(train, power)),
-        (9, lambda train: Float32Scan(train, power, count)),
-    ):
-        x, queries = rng.normal(30, 1, (2, 1500, features))
-        found = build(x.T.copy()).find(queries.T.copy(), count)
-        distances = cdist(queries, x, "minkowski", p=power)
-        assert np.median((distances <= found.radius[:, None] * (1 + 1e-6)).sum(axis=1)) >= count
-        owners, places = np.nonzero(found.rows >= 0)
-        distances[owners, found.rows[owners, places]] = np.inf
-        assert (distances.min(axis=1) >= found.radius * (1 - 1e-14)).all()
+    x, queries = rng.normal(3000, 1, (2, 1025, features))
+    found = KdTree(x.T.copy(), power, dtype).find(queries.T.copy(), count)
+    distances = cdist(queries, x, "minkowski", p=power)
+    assert np.median((distances <= found.radius[:, None]).sum(axis=1)) >= count
+    gaps = np.diff(np.take_along_axis(distances, found.rows[:, :count], axis=1)).min(axis=1)
+    assert ((gaps >= found.least_gap) | (found.least_gap <= 0)).all()
+    owners, places = np.nonzero(found.rows >= 0)
+    distances[owners, found.rows[owners, places]] = np.inf
+    assert (distances.min(axis=1) >= found.radius * (1 - 1e-14)).all()
 
 
 @every_metric

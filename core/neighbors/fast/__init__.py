@@ -1,6 +1,6 @@
 """The same neighbours as `search.sort_all_rows`, without measuring most rows.
 
-1. A finder proposes candidates, and a radius within which it has left no row out.
+1. A k-d tree proposes candidates, and a radius within which it has left no row out.
 2. Candidates whose distances are close enough to tie are measured exactly and ordered by the tie rule.
 3. Where the k-th neighbour's tie may reach that radius, the query tries again with more candidates.
 """
@@ -10,18 +10,17 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
-from scipy.spatial import cKDTree
 
-from ...duplicates import distinct_rows, row_hashes
+from ... import progress
+from ...duplicates import distinct_rows
 from ...inputs import Bools, Floats, Ints
 from ..distances import MAX_DISTANCE, Distances
 from ..ties import ROW_BITS, Ranking, rank
-from . import costs
 from .coordinates import CLIP_AT, RoughCoordinates
-from .finders import FINDER_ERROR, AllDistances, Candidates, Finder, KdTree, SortedValues, TiledKdTree
-from .scan import Float32Scan
+from .tree import Candidates, KdTree
 
-FOUND_AT_ONCE = 800_000
+MOST_FEATURES_IN_FLOAT64 = 6
+FOUND_AT_ONCE = 1_000_000
 MEASURED_AT_ONCE = 200_000
 
 
@@ -35,30 +34,14 @@ class FastSearch:
         self.count = k + math.ceil(copies)
         self.rough = RoughCoordinates(exact, self.rows)
 
-        train, query = self.rough.train, self.rough.query
-        features, rows = train.shape
-        by_tree = costs.tree_seconds(rows, features, k)
-        by_scan = costs.scan_seconds(rows, features, k, exact.power)
-        self.seconds_per_query = min(by_tree, by_scan)
-        self.finder: Finder
-        if features == 1:
-            self.finder, self.order = SortedValues(train), query[0].argsort()
-        elif features > 3 and by_scan < by_tree:
-            self.finder, self.order = (
-                Float32Scan(train, exact.power, self.count),
-                row_hashes(query.T).argsort(),
-            )
-        else:
-            tree = KdTree(train, exact.power)
-            self.second_finder = tree
-            self.finder = TiledKdTree(train, tree, query.shape[1]) if features <= 3 else tree
-            self.order = cKDTree(query.T, leafsize=64, balanced_tree=False, compact_nodes=False).indices
+        many = len(self.rough.train) > MOST_FEATURES_IN_FLOAT64
+        self.first_tree = KdTree(self.rough.train, exact.power, np.float32) if many else self.precise_tree
+        self.order = self.first_tree.leaves(self.rough.query).argsort(kind="stable")
 
     @cached_property
-    def second_finder(self) -> Finder:
-        """The finder for queries that must try again."""
-        train = self.rough.train
-        return (KdTree if len(train) <= 15 else AllDistances)(train, self.exact.power)
+    def precise_tree(self) -> KdTree:
+        """The tree in float64, which also serves the queries that must try again."""
+        return KdTree(self.rough.train, self.exact.power)
 
     def find(self, queries: Ints) -> Ranking:
         """The neighbours of `queries`. Distances and uncertainty are empty unless `with_distances`."""
@@ -73,26 +56,28 @@ class FastSearch:
     def _find_distinct(self, queries: Ints) -> Ranking:
         shape = len(queries), self.k if self.with_distances else 0
         result = np.empty((len(queries), self.k), np.intp), np.empty(shape), np.empty(shape)
-        pending, finder, count = np.arange(len(queries)), self.finder, self.count
-        while True:
-            unsure = []
-            for places in _batches(pending, FOUND_AT_ONCE // count):
-                found = self._candidates(finder, queries[places], count)
-                sure = self._keep_nearest(queries[places], found, count, result, places)
-                unsure.append(places[~sure])
-            pending = np.concatenate(unsure)
-            if not len(pending):
-                return result
-            # Most ties at the k-th place are small, but a scan gives up only on large ones.
-            count *= 2 if count == self.count and not isinstance(finder, Float32Scan) else 4
-            finder = self.second_finder
 
-    def _candidates(self, finder: Finder, queries: Ints, count: int) -> Candidates:
+        def unsure(pending: Ints, tree: KdTree, count: int) -> Ints:
+            left = []
+            for places in _batches(pending, FOUND_AT_ONCE // count):
+                found = self._candidates(tree, queries[places], count)
+                left.append(places[~self._keep_nearest(queries[places], found, count, result, places)])
+            return np.concatenate(left)
+
+        pending, count = unsure(np.arange(len(queries)), self.first_tree, self.count), 2 * self.count
+        # Few queries try again, so the first try stands for all the progress.
+        report = progress.listener()
+        with progress.listening(lambda fraction: report(1.0)):
+            while len(pending):
+                pending, count = unsure(pending, self.precise_tree, count), 4 * count
+        return result
+
+    def _candidates(self, tree: KdTree, queries: Ints, count: int) -> Candidates:
         total = len(self.rows)
         if count >= total:
             rows = np.tile(np.arange(total), (len(queries), 1))
             return Candidates(rows, np.full(len(rows), np.inf), np.zeros(len(rows)))
-        return finder.find(self.rough.query.take(queries, axis=1), count)
+        return tree.find(self.rough.query.take(queries, axis=1), count)
 
     def _keep_nearest(
         self, queries: Ints, found: Candidates, count: int, result: Ranking, places: Ints
@@ -118,8 +103,8 @@ class FastSearch:
         return sure
 
     def _free_of_ties(self, queries: Ints, found: Candidates) -> Bools:
-        """Where the rough distances are so far apart that the finder's order stands."""
-        error = 4 * self.rough.error[queries] + 2 * FINDER_ERROR * found.radius
+        """Where the rough distances are so far apart that the tree's order stands."""
+        error = 4 * (self.rough.error[queries] + self.rough.relative * found.radius)
         unclipped = error < 1e-20 * CLIP_AT
         return (found.least_gap > error) & unclipped
 
