@@ -13,8 +13,8 @@ def compiled(function: Function, **options: Any) -> Function:
     """`function` as machine code that frees the interpreter. It is cached beside the source, or per user."""
     # The cache is filed under this name, and `core` and `fitscope.core` cannot load each other's.
     function.__qualname__ = f"{function.__module__}.{function.__name__}"
-    options = {"nogil": True, "error_model": "numpy", "fastmath": {"contract"}} | options
-    loop: Any = numba.njit(function, **options)
+    defaults: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
+    loop: Any = numba.njit(function, **(defaults | options))
     with suppress(RuntimeError):  # no folder is writable, so each process compiles for itself
         loop.enable_caching()
     return loop

@@ -85,7 +85,9 @@ def test_the_wheel_holds_one_package_with_every_file(installed):
         path for folder in ("core", "pages", "data", ".streamlit") for path in (ROOT / folder).rglob("*.*")
     ]
     assert {
-        f"fitscope/{path.relative_to(ROOT).as_posix()}" for path in sources if path.suffix != ".pyc"
+        f"fitscope/{path.relative_to(ROOT).as_posix()}"
+        for path in sources
+        if path.parent.name != "__pycache__"
     } <= set(names)
 
 

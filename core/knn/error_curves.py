@@ -7,10 +7,13 @@ that dropping a training row from its own neighbours gives leave-one-out.
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import chain
+from threading import Lock
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .. import progress
 from ..curves import Curve
 from ..errors import InputError
 from ..inputs import Bools, Floats, Ints, Labels, as_labels, as_test_rows, as_vector, class_code
@@ -102,18 +105,26 @@ def vote_split(
     classes, y = checked_classes(y_train, len(train.x))
     search = _search(train, y, x_test, y_test, k_max, weights)
     truth = _true_classes(classes, y, y_test, len(search.order))
+    y_ties, lock = [*classes.tolist(), None], Lock()
+    tied = np.zeros((2, k_max), np.intp)
+    wrong = [(np.zeros(k_max), np.zeros(k_max), np.zeros(search.k - 1)) for _ in y_ties]
 
-    def sums(near: Block) -> tuple[Ints, Ints, list[Sums]]:
+    def add(near: Block) -> None:
         both, is_training = _votes(classes, near, k_max), near.queries < len(y)
-        errors = [_errors(near, both, y_tie, truth, len(y)) for y_tie in [*classes.tolist(), None]]
-        return _total(both[0].tied, is_training), _total(both[0].tied, ~is_training), errors
+        counts = [_total(both[0].tied, is_training), _total(both[0].tied, ~is_training)]
+        for y_tie in y_ties:
+            progress.report(1.0)
+            counts += _errors(near, both, y_tie, truth, len(y))
+        with lock:
+            for total, count in zip(chain(tied, *wrong), counts, strict=True):
+                total += count
 
-    tied_train, tied_test, errors = zip(*search.map(sums, len(classes)), strict=True)
-    curves = [_mean_losses(blocks, len(y), len(truth)) for blocks in zip(*errors, strict=True)]
+    search.map(add, len(classes))
+    curves = [_mean_losses([sums], len(y), len(truth)) for sums in wrong]
     train.x = train.x.copy()  # the caller may change their own before the votes are read
     test = None if x_test is None else train.checked_queries(x_test, "x_test").copy()
     vote = partial(_vote, train, classes, y, k_max, weights)
-    return SplitVotes(classes, np.sum(tied_train, 0), np.sum(tied_test, 0), curves, vote, train.x, test)
+    return SplitVotes(classes, tied[0], tied[1], curves, vote, train.x, test)
 
 
 def regression_curve(

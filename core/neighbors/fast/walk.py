@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numba
 import numpy as np
 from numba.core.cgutils import alloca_once
-from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.cpython.unsafe import numbers
 
 from ...compiled import compiled
 from ...inputs import Floats, Ints
@@ -21,8 +21,9 @@ WORK_PER_CALL = 5_000_000  # features of leaves measured, between reports of pro
 
 # Nothing here is NaN, allocates or depends on the order of a sum, and saying so lets the loops vectorise.
 _OPTIONS: dict[str, Any] = {"fastmath": {"nnan", "nsz", "contract", "reassoc"}, "_nrt": False}
-_compiled = partial(compiled, **_OPTIONS)
+_compiled: Any = partial(compiled, **_OPTIONS)
 _helper = numba.njit(forceinline=True, **_OPTIONS)
+trailing_zeros: Any = numbers.trailing_zeros
 _intrinsic: Any = numba.extending.intrinsic
 _inlined = numba.njit(inline="always")  # before vectorising, which must see that `scores` is on the stack
 
@@ -103,7 +104,7 @@ def _walk(
         waiting -= 1
         node = kept.stack[waiting]
         _box_scores(nodes, node, queries, power, scores)
-        visitors = 0
+        visitors = np.int64(0)
         for q in range(LANES):
             visitors |= np.int64(scores[q] < limits[q]) << q
         if visitors and node < first_leaf:
@@ -115,7 +116,7 @@ def _walk(
         while visitors:
             q, visitors = trailing_zeros(visitors), visitors & (visitors - 1)
             _row_scores(nodes.points, leaf, queries, q, power, scores)
-            hits, size, limit = 0, kept.sizes[q], limits[q]
+            hits, size, limit = np.int64(0), kept.sizes[q], limits[q]
             for i in range(LANES):
                 hits |= np.int64(scores[i] < limit) << i
             while hits:
