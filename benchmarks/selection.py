@@ -18,6 +18,7 @@ from core.inputs import Floats, Ints
 
 from .harness import Case
 from .polynomial import SHAPES, features, targets
+from .svm import noisy
 
 
 def classes(x: Floats) -> Ints:
@@ -80,12 +81,39 @@ def selection_case(
     )
 
 
+def rbf_case(x: Floats, signs: Floats, factors: tuple[float, ...]) -> Case:
+    """Every C at each multiple of the usual gamma, as Compare tries them."""
+    y, gammas = (signs > 0).astype(int), [factor / x.shape[1] for factor in factors]
+    each = [methods.named("classification", "rbf_svm", gamma=gamma) for gamma in gammas]
+    costs = each[0].values(len(x) * 9 // 10, x.shape[1])
+
+    def ours() -> Floats:
+        return np.array([validation.cross_validate(method, x, y, ten_folds(y)).mean for method in each])
+
+    def search() -> Floats:
+        grid = {"C": costs.tolist(), "gamma": gammas}
+        found = GridSearchCV(SVC(), grid, cv=PredefinedSplit(ten_folds(y)), n_jobs=2).fit(x, y)
+        return 1 - found.cv_results_["mean_test_score"].reshape(len(costs), -1).T
+
+    return Case(
+        f"10-fold choice of {len(costs)} C x {len(gammas)} gamma, RBF SVM, noisy labels",
+        f"{len(x):,} x {x.shape[1]}",
+        ours,
+        {"`GridSearchCV`, 2 jobs": search},
+        partial(assert_allclose, atol=3 / len(x)),  # LIBSVM's looser tolerance can move a row or two
+        5,
+    )
+
+
 def cases() -> Iterator[Case]:
     for rows in (1_000, 20_000):
         x = features(rows, 6)
         yield selection_case(
             "knn", KNeighborsClassifier(), "n_neighbors", x, classes(x), f"{rows:,} x 6", target=20
         )
+    for rows, columns in (300, 2), (1_000, 2), (1_000, 10), (3_000, 6):
+        for factors in (1.0,), (0.3, 1.0, 3.0, 10.0, 30.0):
+            yield rbf_case(*noisy(rows, columns), factors)
 
 
 def learning_case(rows: int) -> Case:

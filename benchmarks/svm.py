@@ -1,9 +1,10 @@
-"""The SVM beside LIBSVM, LIBLINEAR and plain cvxpy."""
+"""The SVM beside LIBSVM, scikit-learn-intelex, LIBLINEAR and plain cvxpy."""
 
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
+from itertools import product
 from typing import Any
 
 import cvxpy as cp
@@ -11,6 +12,7 @@ import numpy as np
 from sklearn.datasets import make_blobs, make_moons
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVC, LinearSVC
+from sklearnex.svm import SVC as IntelSVC
 
 from core import svm
 from core.inputs import Floats
@@ -36,6 +38,14 @@ def overlapping(rows: int, features: int) -> Data:
     rng = np.random.default_rng(1)
     y = rng.choice([-1.0, 1.0], rows)
     return rng.normal(size=(rows, features)) + y[:, None] / np.sqrt(features), y
+
+
+def noisy(rows: int, features: int) -> Data:
+    """A Gaussian cloud, cut by a wave, with 15% of the labels flipped."""
+    rng = np.random.default_rng(3)
+    x = rng.normal(size=(rows, features))
+    y = np.sign(x[:, 0] + np.sin(2 * x[:, 1]))
+    return x, np.where(rng.random(rows) < 0.15, -y, y)
 
 
 def moons(rows: int) -> Data:
@@ -121,6 +131,25 @@ def with_surface(x: Floats, y: Floats, kernel: svm.Kernel) -> Case:
     )
 
 
+def noisy_fits(x: Floats, y: Floats, c: float) -> Iterator[Case]:
+    """Both peers stop at a tolerance of 1e-3, and scikit-learn-intelex uses every core."""
+    gamma = 1 / x.shape[1]
+
+    def check(machine: svm.Machine, model: Any) -> None:
+        np.testing.assert_allclose(
+            machine.decision_function(x[:300]), model.decision_function(x[:300]), atol=0.05
+        )
+
+    def fit(model: Any) -> Any:
+        return model(C=c, gamma=gamma).fit(x, y)
+
+    ours = partial(svm.fit, x, y, c, svm.Kernel("rbf", gamma=gamma))
+    for name, model, target in ("LIBSVM", SVC, 2), ("scikit-learn-intelex", IntelSVC, 1):
+        yield Case(
+            f"rbf SVM, noisy labels, C = {c:g}", size(x), ours, {name: partial(fit, model)}, check, target
+        )
+
+
 def swept(job: str, x: Floats, y: Floats, settings: list[tuple[float, svm.Kernel | None]]) -> Case:
     """Fit every setting and predict the training rows, as an error curve does."""
 
@@ -156,6 +185,8 @@ def cases() -> Iterator[Case]:
     )
     for rows in (1000, 5000):
         yield with_surface(*moons(rows), svm.Kernel("rbf"))
+    for rows, features, c in product((300, 1000, 3000, 8000), (2, 10), (1.0, 100.0)):
+        yield from noisy_fits(*noisy(rows, features), c)
 
 
 def wide_cases() -> Iterator[Case]:

@@ -5,12 +5,14 @@ An error is a rate for classes and a mean squared error for numbers; NaN marks a
 A solve that runs out of time raises `TimeLimitError` instead, since another try may succeed.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import metrics, progress
+from . import metrics, parallel, progress
 from .curves import minimisers
 from .errors import InputError, SolveError
 from .inputs import (
@@ -33,6 +35,9 @@ from .splits import random_stream
 
 RULES = ("minimum", "one_standard_error")
 LEARNING_SIZES = 8
+# A quicker fold is mostly Python, which runs in one thread at a time.
+SECONDS_WORTH_A_THREAD = 0.003
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, repr=False)
@@ -97,18 +102,22 @@ def cross_validate(
     values = np.asarray(method.values(len(x) - max(map(len, splits)), x.shape[1]))
     everyone = np.arange(len(x))
     errors = np.full((len(splits) + 1, len(values)), np.nan)
-    working = np.arange(len(values))
-    for index, held in enumerate([*splits, everyone]):
-        kept = everyone if held is everyone else np.delete(everyone, held)
-        with progress.step(index, len(errors)):
-            outcomes = method.attempt(rows.take(kept), x[held], values[working], scaling)
-        errors[index, working] = _errors(method, outcomes, y[held])
-        # A value that fails anywhere can never be chosen, so it is not tried again.
-        working = working[~np.isnan(errors[index, working])]
-        if len(working) == 0:
-            where = f" at any {method.setting.name}" if method.setting else ""
-            raise SolveError(f"{method.title} could not be fitted{where}. {outcomes[0]}")
-    errors[:, np.isnan(errors[-1])] = np.nan
+
+    def measure(fold: int) -> SolveError | None:
+        """Fill in one fold's errors, or after the folds those on all rows. Gives its first failure."""
+        held = splits[fold] if fold < len(splits) else everyone
+        kept = np.delete(everyone, held) if fold < len(splits) else everyone
+        # A value that fails anywhere can never be chosen, so after the first fold it is not tried again.
+        working = ~np.isnan(errors[0]) if fold else np.ones(len(values), bool)
+        outcomes = method.attempt(rows.take(kept), x[held], values[working], scaling) if working.any() else []
+        errors[fold, working] = _errors(method, outcomes, y[held])
+        return next((outcome for outcome in outcomes if isinstance(outcome, SolveError)), None)
+
+    failures = [failure for failure in _for_each_fold(measure, len(errors)) if failure]
+    errors[:, np.isnan(errors).any(axis=0)] = np.nan
+    if np.isnan(errors).all():
+        where = f" at any {method.setting.name}" if method.setting else ""
+        raise SolveError(f"{method.title} could not be fitted{where}. {failures[0] if failures else ''}")
     mean, standard_error = _mean_and_standard_error(errors[:-1])
     least = minimisers(np.arange(len(values)), mean)
     if len(least) == 0:
@@ -174,21 +183,39 @@ def learning_curve(
     smallest = min(max(fewest, most // 30, 4), most)
     sizes = np.unique(np.geomspace(smallest, most, LEARNING_SIZES).round().astype(np.intp))
     random = random_stream(seed)
+    orders = [random.permutation(np.delete(np.arange(len(x)), held)) for held in splits]
     errors = np.empty((2, len(splits), len(sizes)))
-    for fold, held in enumerate(splits):
-        order = random.permutation(np.delete(np.arange(len(x)), held))
+
+    def measure(fold: int) -> None:
+        held, order = splits[fold], orders[fold]
         if method.task == "classification":
             order = order[_interleaved(y[order])]
         for place, size in enumerate(sizes):
             kept = np.sort(order[:size])  # the tie rule needs the file's order
-            with progress.step(fold * len(sizes) + place, errors[0].size):
+            with progress.step(place, len(sizes)):
                 (outcome,) = method.attempt(rows.take(kept), x[np.append(kept, held)], values, scaling)
             if isinstance(outcome, SolveError):
                 errors[:, fold, place] = np.nan
             else:
                 errors[0, fold, place] = _errors(method, [outcome[:size]], y[kept])[0]
                 errors[1, fold, place] = _errors(method, [outcome[size:]], y[held])[0]
+
+    _for_each_fold(measure, len(splits))
     return LearningCurve(sizes, _mean_and_standard_error(errors[0])[0], *_mean_and_standard_error(errors[1]))
+
+
+def _for_each_fold(measure: Callable[[int], Result], count: int) -> list[Result]:
+    """The first fold runs alone, so that its time predicts the whole, and says if threads would pay."""
+    start, report = parallel.work_seconds(), progress.listener()
+    with progress.step(0, count):
+        results = [measure(0)]
+    if parallel.work_seconds() - start > SECONDS_WORTH_A_THREAD:
+        with progress.listening(lambda fraction: report((1 + fraction * (count - 1)) / count)):
+            return results + parallel.map(measure, range(1, count))
+    for fold in range(1, count):
+        with progress.step(fold, count):
+            results.append(measure(fold))
+    return results
 
 
 def _rows_by_fold(folds: ArrayLike, rows: int) -> list[Ints]:

@@ -17,7 +17,7 @@ from .geometry import LineVerdict, closest_points, hull_outline, judge_line
 from .kernels import Kernel, default_gamma
 from .limits import MAX_CLASSES, MAX_KERNEL_ROWS
 from .model import DualSolution, Solution
-from .multiclass import Machine, Pair, fit, sweep
+from .multiclass import Machine, Pair, fit, sweep, warm_up
 from .solve import solve_dual, solve_primal
 
 __all__ = [
@@ -40,4 +40,5 @@ __all__ = [
     "solve_dual",
     "solve_primal",
     "sweep",
+    "warm_up",
 ]

@@ -39,7 +39,7 @@ class Condition:
         return self.residual <= self.tolerance
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class KKTCheck(Result):
     """Both objectives and every condition. `margins` is y f(x), `slack` is xi and `squared_norm` is |w|^2."""
 
@@ -57,7 +57,7 @@ class KKTCheck(Result):
         return all(condition.holds for condition in self.conditions)
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Certificate(KKTCheck):
     """`b_range` is the least and greatest optimal b. `w_from_alpha` is None for a non-linear kernel."""
 
@@ -68,9 +68,10 @@ class Certificate(KKTCheck):
     _shown = "holds primal_objective dual_objective gap alpha_unique b_range"
 
 
-def check_kkt(x: Floats, y: Floats, alpha: Floats, c: float | None, f: Hyperplane | KernelSum) -> KKTCheck:
+def check_kkt(
+    x: Floats, y: Floats, alpha: Floats, c: float | None, f: Hyperplane | KernelSum, values: Floats
+) -> KKTCheck:
     """Primal: 1/2 |w|^2 + C sum max(0, 1 - y f(x)). Dual: sum alpha - 1/2 |sum alpha y phi(x)|^2."""
-    values = f.values(x)
     margins, bound = y * values, c or np.inf
     hinge = np.maximum(1 - margins, 0)
     slack = np.where(alpha >= bound, hinge, 0.0)
@@ -108,11 +109,19 @@ def check_kkt(x: Floats, y: Floats, alpha: Floats, c: float | None, f: Hyperplan
 
 
 def checked_solution(
-    rows: TwoClasses, f: Hyperplane | KernelSum, signed: Floats, c: float | None, solver: str
+    rows: TwoClasses,
+    f: Hyperplane | KernelSum,
+    signed: Floats,
+    c: float | None,
+    solver: str,
+    values: Floats | None = None,
 ) -> DualSolution:
-    """The solution for f and signed = y alpha, or a `SolveError` if any row fails a condition."""
+    """The solution for f and signed = y alpha, or a `SolveError` if any row fails a condition.
+
+    `values` is f on the rows, from a caller that holds their kernel matrix.
+    """
     alpha = rows.y * signed + 0.0  # no -0.0
-    check = check_kkt(rows.x, rows.y, alpha, c, f)
+    check = check_kkt(rows.x, rows.y, alpha, c, f, f.values(rows.x) if values is None else values)
     for condition in check.conditions:
         if not condition.holds:
             raise SolveError(
@@ -133,7 +142,7 @@ def certify(x: ArrayLike, y: ArrayLike, dual: DualSolution) -> Certificate:
     f, signed = dual.function, y * dual.alpha
     if isinstance(f, KernelSum):
         f = kernel_sum(f.kernel, x, signed, f.b)
-    check = check_kkt(x, y, dual.alpha, dual.c, f)
+    check = check_kkt(x, y, dual.alpha, dual.c, f, f.values(x))
     values, (low, high) = y * check.margins, bounds(y, dual.c or np.inf)
     least, most = b_shifts(signed, y - values, low, high)
     b_range = (dual.b + least, dual.b + most) if most - least > SUM_TOLERANCE else (dual.b, dual.b)

@@ -13,7 +13,7 @@ from .limits import check_spread, two_classes
 from .model import DualSolution, Result, solved_rows
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class LineVerdict(Result):
     """The line w'x + b = 0, with |w| = 1 and the +1 class on its positive side.
 

@@ -17,9 +17,6 @@ from ..inputs import Floats, as_count, as_matrix, check_choice
 MAX_DEGREE = 10
 MAX_MONOMIALS = 300
 TILE = 320  # a tile of 640 x 320 kernel values stays in the processor's cache
-# exp(-200) is nothing beside 1, and smaller values lead to slow subnormal arithmetic.
-LEAST_EXPONENT = -200.0
-FULL_PRECISION = 1e-14
 
 
 @dataclass(frozen=True)
@@ -66,28 +63,35 @@ def default_gamma(x: ArrayLike) -> float:
     return 1 / (points.shape[1] * min(max(deviation, 1e-150), 1e150) ** 2) if deviation else 1.0
 
 
-def gram(kernel: Kernel, a: Floats, b: Floats, error: float = FULL_PRECISION) -> Floats:
-    """k(a_i, b_j) for a polynomial or RBF kernel, shape (len(a), len(b)), to about this relative error."""
-    with np.errstate(over="ignore", invalid="ignore"):
-        if kernel.name == "polynomial":
-            base = (kernel.gamma * a) @ b.T + kernel.coef0
-            power = base.copy()
-            for _ in range(kernel.degree - 1):
-                power *= base
-            return power
-        exponent = _rbf_exponent(kernel.gamma, a, b, error)
-    return np.exp(exponent, out=exponent)
+def gram(kernel: Kernel, a: Floats, b: Floats) -> Floats:
+    """k(a_i, b_j) for a polynomial or RBF kernel, shape (len(a), len(b))."""
+    if kernel.name == "polynomial":
+        return _polynomial(kernel, a, b.T, np.matmul)
+    from . import rbf
+
+    values = np.empty((len(a), len(b)))
+    rbf.gram(float(kernel.gamma), _packed(a), _packed(b), values)
+    return values
+
+
+def lengths(kernel: Kernel, x: Floats) -> Floats:
+    """|phi(x_i)|, the root of k(x_i, x_i), for a polynomial or RBF kernel."""
+    return np.sqrt(_polynomial(kernel, x, x, np.vecdot)) if kernel.name == "polynomial" else np.ones(len(x))
 
 
 def weighted_sum(kernel: Kernel, x: Floats, points: Floats, coefficients: Floats) -> Floats:
-    """sum_j coefficients_j k(x_i, points_j) for each row of x, a block at a time."""
+    """sum_j coefficients_j k(x_i, points_j) for each row of x, with no large matrix."""
     sums = np.zeros(len(x))
-    error = max(FULL_PRECISION, 1e-11 / np.abs(coefficients).max(initial=1))
+    if kernel.name == "rbf":
+        from . import rbf
+
+        rbf.add_weighted_sum(float(kernel.gamma), _packed(x), _packed(points), _packed(coefficients), sums)
+        return sums
     for left in range(0, len(points), TILE):
         columns = slice(left, left + TILE)
         for top in range(0, len(x), 2 * TILE):
             rows = slice(top, top + 2 * TILE)
-            sums[rows] += gram(kernel, x[rows], points[columns], error) @ coefficients[columns]
+            sums[rows] += gram(kernel, x[rows], points[columns]) @ coefficients[columns]
     return sums
 
 
@@ -119,22 +123,15 @@ def feature_map(kernel: Kernel | None, x: Floats, origin: Floats) -> Floats:
     return columns.T
 
 
-def _rbf_exponent(gamma: float, a: Floats, b: Floats, error: float) -> Floats:
-    """-gamma |a_i - b_j|^2, and no less than LEAST_EXPONENT."""
-    origin, features = b.mean(axis=0), a.shape[1]
-    left, right = np.ones((len(a), features + 2)), np.ones((len(b), features + 2))
-    left[:, :features], right[:, :features] = a - origin, b - origin
-    left[:, -1], right[:, -2] = (
-        -gamma * np.einsum("ij,ij->i", side[:, :features], side[:, :features]) for side in (left, right)
-    )
-    largest = -min(left[:, -1].min(), right[:, -2].min())
-    # |a|^2 + |b|^2 - 2 <a, b> is one fast product, but it cancels badly where the norms are large.
-    if 2e-16 * largest <= error:
-        right[:, :features] *= 2 * gamma
-        exponent = left @ right.T
-    else:
-        exponent = scipy.spatial.distance.cdist(a, b, "sqeuclidean")
-        exponent *= -gamma
-    if 4 * largest < -LEAST_EXPONENT:
-        return exponent
-    return np.clip(exponent, LEAST_EXPONENT, 0, out=exponent)
+@np.errstate(over="ignore", invalid="ignore")
+def _polynomial(kernel: Kernel, a: Floats, b: Floats, product: np.ufunc) -> Floats:
+    base = product(kernel.gamma * a, b) + kernel.coef0
+    power = base.copy()
+    for _ in range(kernel.degree - 1):
+        power *= base
+    return power
+
+
+def _packed(values: Floats) -> Floats:
+    """A writable copy in row order: numba would compile anew for each other kind of array."""
+    return np.array(values, np.float64, order="C")

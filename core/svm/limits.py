@@ -1,15 +1,17 @@
 """What the SVM accepts, and how long it may take."""
 
-import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .. import parallel, progress
 from ..errors import InputError, TimeLimitError, TooLargeError
 from ..inputs import ColumnNames, Floats, Ints, Labels, as_labels, as_matrix, column_names, encode_classes
-from .kernels import Kernel, gram, is_linear, written_out_width
+from .kernels import Kernel, is_linear, lengths, written_out_width
 
 MAX_KERNEL_ROWS = 20_000
 MAX_CLASSES = 50
@@ -41,18 +43,25 @@ def two_classes(x: ArrayLike, y: ArrayLike) -> TwoClasses:
     return TwoClasses(points, 2.0 * codes - 1, classes, np.arange(len(points)), column_names(x))
 
 
-class Deadline:
-    """The end of one call's time, counted in its own thread's CPU seconds so other work costs it none."""
+@contextmanager
+def time_limit() -> Iterator[None]:
+    """Raise from a report of progress once the work has taken MAX_SECONDS of CPU time.
 
-    def __init__(self) -> None:
-        self._end = time.thread_time() + MAX_SECONDS
+    The progress passed on never falls, so a loop that cannot tell how far it is may report 0.
+    """
+    end, outer, done = parallel.work_seconds() + MAX_SECONDS, progress.listener(), 0.0
 
-    def check(self) -> None:
-        if time.thread_time() >= self._end:
+    def hear(fraction: float) -> None:
+        nonlocal done
+        if parallel.work_seconds() >= end:
             raise TimeLimitError(
                 f"The SVM was not solved within {MAX_SECONDS:g} seconds. Try fewer rows, "
                 "a smaller C or gamma, or standardised features."
             )
+        outer(done := max(done, fraction))
+
+    with progress.listening(hear):
+        yield
 
 
 def check_setting(rows: int, c: float | None, kernel: Kernel | None) -> None:
@@ -88,5 +97,4 @@ def check_spread(centred: Floats) -> None:
 
 def check_kernel_values(kernel: Kernel, x: Floats) -> None:
     if kernel.name == "polynomial":
-        longest = x[[np.abs(x).max(axis=1).argmax()]]
-        check_spread(np.sqrt(gram(kernel, longest, longest)))
+        check_spread(lengths(kernel, x))

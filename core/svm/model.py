@@ -15,7 +15,10 @@ BLOCK_ROWS = 8192
 
 
 class Result:
-    """The base of frozen results: arrays become read-only, and the repr gives the attributes in `_shown`."""
+    """The base of frozen results: arrays become read-only, and `==` compares them whole.
+
+    The repr gives the attributes in `_shown`.
+    """
 
     _shown = ""
 
@@ -24,13 +27,26 @@ class Result:
             if isinstance(value, np.ndarray):
                 value.setflags(write=False)
 
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and all(
+            np.array_equal(a, b) if isinstance(a, np.ndarray) or isinstance(b, np.ndarray) else a == b
+            for a, b in zip(vars(self).values(), vars(other).values(), strict=True)
+        )
+
     def __repr__(self) -> str:
+        return self._showing(self._shown)
+
+    def _showing(self, names: str) -> str:
+        values = {name: getattr(self, name) for name in names.split()}
         with np.printoptions(threshold=8, precision=6, linewidth=200):
-            shown = ", ".join(f"{name}={getattr(self, name)}" for name in self._shown.split())
-        return f"{type(self).__name__}({shown})"
+            shown = [
+                f"{name}={value:.6g}" if isinstance(value, float) else f"{name}={value}"
+                for name, value in values.items()
+            ]
+        return f"{type(self).__name__}({', '.join(shown)})"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Hyperplane(Result):
     """f(x) = <w, phi(x) - phi(centre)> + at_centre. Unlike w'x + b, it loses no digits to a large offset."""
 
@@ -61,7 +77,7 @@ class Hyperplane(Result):
         return np.add.outer(up + self.at_centre, across)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class KernelSum(Result):
     """f(x) = sum_j coefficients_j k(vectors_j, x) + b, over the support vectors."""
 
@@ -95,7 +111,7 @@ def kernel_sum(kernel: Kernel, x: Floats, signed: Floats, b: float) -> KernelSum
     return KernelSum(kernel, x[support[first[used]]], coefficients[used], float(b))
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Solution(Result):
     """`classes` holds the -1 label, then the +1 label. `margin` is 1 / |w|, in the kernel's feature space.
 
@@ -141,7 +157,7 @@ class Solution(Result):
         return _without_overflow(self.function.surface, as_vector(xs, "xs"), as_vector(ys, "ys"))
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class DualSolution(Solution):
     """`alpha` has one entry per row: exactly 0 off the support, and exactly C at the bound."""
 

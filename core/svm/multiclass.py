@@ -2,25 +2,25 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, groupby, product
 from types import MappingProxyType
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import progress
+from .. import parallel, progress
 from ..errors import InputError, NotSeparableError, SolveError, TimeLimitError
 from ..inputs import Floats, Ints, Labels, as_labels, as_matrix, column_names, encode_classes
 from . import fast
 from .kernels import Kernel
-from .limits import MAX_CLASSES, Deadline, TwoClasses, check_setting
+from .limits import MAX_CLASSES, TwoClasses, check_setting, time_limit
 from .model import DualSolution, Result
 
 Setting = tuple[float | None, Kernel | None]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Pair(Result):
     """One class against another. `rows` index the whole x; the solution's alphas follow their order."""
 
@@ -29,7 +29,7 @@ class Pair(Result):
     _shown = "rows solution"
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Machine(Result):
     """`pairs[i, j]`, for i < j, has class i as -1 and class j as +1.
 
@@ -39,7 +39,6 @@ class Machine(Result):
 
     classes: Labels
     pairs: Mapping[tuple[int, int], Pair]
-    _shown = "classes support"
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -47,6 +46,23 @@ class Machine(Result):
 
     def __reduce__(self) -> tuple[Any, ...]:  # a read-only mapping cannot be pickled or copied
         return Machine, (self.classes, dict(self.pairs))
+
+    def __repr__(self) -> str:
+        return self._showing("classes w b support" if len(self.classes) == 2 else "classes support")
+
+    @property
+    def w(self) -> Floats | None:
+        """For two classes. None for a non-linear kernel."""
+        return self._only_solution("w").w
+
+    @property
+    def b(self) -> float:
+        """For two classes."""
+        return self._only_solution("b").b
+
+    def decision_function(self, x: ArrayLike) -> Floats:
+        """For two classes: f(x) for each row, positive on the side of `classes[1]`."""
+        return self._only_solution("decision_function").decision_function(x)
 
     @property
     def support(self) -> Ints:
@@ -60,6 +76,14 @@ class Machine(Result):
     def grid_codes(self, xs: ArrayLike, ys: ArrayLike) -> Ints:
         """Indices into `classes` on the grid of xs by ys, shape (len(ys), len(xs))."""
         return self._vote(lambda solution: solution.surface(xs, ys))
+
+    def _only_solution(self, name: str) -> DualSolution:
+        if len(self.classes) > 2:
+            raise InputError(
+                f"With {len(self.classes)} classes, each pair of classes has its own {name}. "
+                f"For classes i < j, use .pairs[i, j].solution.{name}."
+            )
+        return self.pairs[0, 1].solution
 
     def _vote(self, evaluate: Callable[[DualSolution], Floats]) -> Ints:
         if len(self.classes) == 2:
@@ -97,6 +121,13 @@ def sweep(x: ArrayLike, y: ArrayLike, settings: Iterable[Setting]) -> list[Machi
     return [item if isinstance(item, Machine | SolveError) else SolveError(str(item)) for item in results]
 
 
+def warm_up() -> None:
+    """Load or compile the kernel solver's loops now, so that no later call waits for that."""
+    x = np.linspace(0, 1, 20)
+    fit(x, np.arange(20) % 2, 1e4, Kernel("rbf"))  # ill-conditioned, so that SMO cannot finish alone
+
+
+@time_limit()
 def _fit_each(x: ArrayLike, y: ArrayLike, settings: list[Setting]) -> list[Machine | InputError]:
     points = as_matrix(x)
     classes, codes = encode_classes(as_labels(y, rows=len(points)))
@@ -107,23 +138,42 @@ def _fit_each(x: ArrayLike, y: ArrayLike, settings: list[Setting]) -> list[Machi
         )
     for c, kernel in settings:
         check_setting(len(points), c, kernel)
-    deadline, keys = Deadline(), list(combinations(range(len(classes)), 2))
-    results: list[dict[tuple[int, int], Pair] | InputError] = [{} for _ in settings]
-    for number, (i, j) in enumerate(keys):
+    keys, columns = list(combinations(range(len(classes)), 2)), column_names(x)
+    runs = [list(run) for _, run in groupby(range(len(settings)), key=lambda place: settings[place][1])]
+    results: list[dict[tuple[int, int], Pair | InputError]] = [{} for _ in settings]
+
+    def solve_run(task: tuple[tuple[int, int], list[int]]) -> None:
+        """One pair of classes, at consecutive settings that share a kernel."""
+        (i, j), places = task
         rows = np.flatnonzero((codes == i) | (codes == j))
         chosen, signs = points if len(keys) == 1 else points[rows], np.where(codes[rows] == j, 1.0, -1.0)
-        solver = fast.Solver(TwoClasses(chosen, signs, classes[[i, j]], rows, column_names(x)), deadline)
-        for place, pairs in enumerate(results):
-            if isinstance(pairs, InputError):
+        solver = fast.Solver(
+            TwoClasses(chosen, signs, classes[[i, j]], rows, columns), settings[places[0]][1]
+        )
+        for number, place in enumerate(places):
+            pairs = results[place]
+            if any(key < (i, j) and isinstance(pair, InputError) for key, pair in pairs.copy().items()):
                 continue
             try:
-                with progress.step(number * len(settings) + place, len(keys) * len(settings)):
-                    pairs[i, j] = Pair(rows, solver.solve(*settings[place]))
+                with progress.step(number, len(places)):
+                    pairs[i, j] = Pair(rows, solver.solve(settings[place][0]))
             except NotSeparableError as error:
                 which = f"{classes[i]} against {classes[j]}: " if len(keys) > 1 else ""
-                results[place] = NotSeparableError(f"{which}{error}", error.overlap)
+                pairs[i, j] = NotSeparableError(f"{which}{error}", error.overlap)
             except TimeLimitError:
                 raise
             except SolveError as error:
-                results[place] = error
-    return [pairs if isinstance(pairs, InputError) else Machine(classes, pairs) for pairs in results]
+                pairs[i, j] = error
+
+    parallel.map(solve_run, product(keys, runs))
+    return [_machine(classes, pairs) for pairs in results]
+
+
+def _machine(classes: Labels, outcomes: Mapping[tuple[int, int], Pair | InputError]) -> Machine | InputError:
+    """The machine, or the error of the first pair that has one."""
+    pairs = {}
+    for key, outcome in sorted(outcomes.items()):
+        if isinstance(outcome, InputError):
+            return outcome
+        pairs[key] = outcome
+    return Machine(classes, pairs)

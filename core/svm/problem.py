@@ -11,6 +11,8 @@ import numpy as np
 from ..floats import EPSILON
 from ..inputs import Bools, Floats, Ints
 
+HOPELESS_ROUNDING = 1e-4  # with this much in f, no answer could pass the KKT check
+
 
 class Estimate(NamedTuple):
     """Values for all the unknowns. Over a kernel matrix, `w` holds w's coefficient for each row."""

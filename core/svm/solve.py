@@ -5,12 +5,13 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .. import progress
 from ..errors import SolveError
 from ..inputs import Floats
 from . import fast, programs
 from .feature_space import FeatureSpace
 from .kernels import Kernel
-from .limits import CVXPY_RANGE, Deadline, TwoClasses, check_setting, small_enough_for_cvxpy, two_classes
+from .limits import CVXPY_RANGE, TwoClasses, check_setting, small_enough_for_cvxpy, time_limit, two_classes
 from .model import DualSolution, Solution
 from .problem import Estimate, LinearProblem
 
@@ -35,34 +36,34 @@ def solve_dual(
     return _solve(programs.dual, two_classes(x, y), c, kernel)
 
 
+@time_limit()
 def _solve(program: Program, rows: TwoClasses, c: float | None, kernel: Kernel | None) -> DualSolution:
     """The checked solution: cvxpy's, unless the problem is too large or too ill-conditioned for it."""
     count, features = rows.x.shape
     check_setting(count, c, kernel)
-    deadline = Deadline()
-    fast_solver = fast.Solver(rows, deadline)
+    fast_solver = fast.Solver(rows, kernel)
     if not small_enough_for_cvxpy(count, features, kernel):
-        return fast_solver.solve(c, kernel)
+        return fast_solver.solve(c)
     space = FeatureSpace(rows, kernel)
     problem = LinearProblem(space.points, rows.y, np.full(count, c or np.inf))
     spread = float(problem.lengths.max())
     if c is None:
         space.require_separable(np.arange(count))
     elif c * spread**2 < 1 / CVXPY_RANGE:  # w adds too little to the objective for cvxpy to see
-        return fast_solver.solve(c, kernel)
+        return fast_solver.solve(c)
     try:
-        estimate = _solve_scaled(program, problem, c, deadline)
+        estimate = _solve_scaled(program, problem, c)
         return space.solution(problem, _sharpen(problem, estimate), c, "cvxpy")
     except SolveError:
         # A failure stands, unless the problem needs more digits than cvxpy can be expected to give.
-        other = fast_solver.solve(c, kernel)
+        other = fast_solver.solve(c)
         nearly_flat = 1000 * spread < other.margin < np.inf
         if nearly_flat or (c or other.alpha.max()) * spread**2 > CVXPY_RANGE:
             return other
         raise
 
 
-def _solve_scaled(program: Program, problem: LinearProblem, c: float | None, deadline: Deadline) -> Estimate:
+def _solve_scaled(program: Program, problem: LinearProblem, c: float | None) -> Estimate:
     """cvxpy's answer, found at a scale where the largest alpha is about 1, because there it is most accurate.
 
     The program on x / scale with C scale^2 has the solution w scale, b and alpha scale^2.
@@ -70,7 +71,7 @@ def _solve_scaled(program: Program, problem: LinearProblem, c: float | None, dea
     scale = c**-0.5 if c else float(np.median(problem.lengths) or problem.typical_length)
     scaled_c = 1.0 if c else None
     for _ in range(4):
-        deadline.check()
+        progress.report(0)
         w, b, alpha = program(problem.x / scale, problem.y, scaled_c)
         estimate, largest = problem.at(problem.y * alpha / scale**2, w / scale, b), alpha.max()
         if largest <= 0 or 0.01 < largest < 100:

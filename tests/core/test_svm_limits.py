@@ -9,7 +9,7 @@ import pytest
 from sklearn.datasets import make_moons
 from sklearn.svm import SVC
 
-from core import svm
+from core import progress, svm
 from core.errors import InputError, TimeLimitError, TooLargeError
 from core.svm import limits
 
@@ -74,9 +74,9 @@ def test_running_out_of_time_gives_a_message(monkeypatch):
 
 def test_waiting_costs_a_solve_none_of_its_time(monkeypatch):
     monkeypatch.setattr(limits, "MAX_SECONDS", 0.2)
-    deadline = limits.Deadline()
-    time.sleep(0.25)
-    deadline.check()
+    with limits.time_limit():
+        time.sleep(0.25)
+        progress.report(0)
 
 
 def test_a_kernel_takes_its_most_rows_in_little_memory_and_refuses_more():
@@ -99,6 +99,7 @@ def test_default_gamma_is_scikit_learns():
     assert 0 < svm.default_gamma(x * 1e300) < svm.default_gamma(x * 1e-300) < np.inf
 
 
-def test_importing_and_fitting_do_not_load_cvxpy():
-    code = "import sys; from core import svm; svm.fit([0, 1], [0, 1]); sys.exit('cvxpy' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2]).returncode == 0
+def test_importing_and_a_linear_fit_load_neither_cvxpy_nor_numba():
+    code = "import sys; from core import svm; svm.fit([0, 1], [0, 1]); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[2], text=True)
+    assert {"cvxpy", "numba", "numpy"} & set(loaded.split()) == {"numpy"}

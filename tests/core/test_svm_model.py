@@ -51,11 +51,31 @@ def test_the_boundary_belongs_to_the_first_class_on_a_grid_too():
 
 
 def test_reprs_are_short_and_show_b():
-    assert "w=[1.], b=-11.0," in repr(svm.solve_primal([10, 12], [0, 1]))
+    assert "w=[1.], b=-11," in repr(svm.solve_primal([10, 12], [0, 1]))
+    assert "w=[1.], b=-11, support=[0 1]" in repr(svm.fit([10, 12], [0, 1]))
     machine = svm.fit(X, Y, 0.01, svm.Kernel("rbf"))
     pair = machine.pairs[1, 2]
     proof = svm.certify(X[Y > 0], Y[Y > 0], pair.solution)
     assert all(len(repr(result)) < 330 for result in (machine, pair, pair.solution, proof))
+
+
+def test_a_machine_of_two_classes_has_w_b_and_decision_values():
+    machine, model = svm.fit(X[TWO], Y[TWO], 1), oracle.libsvm(X[TWO], Y[TWO], 1)
+    assert [*machine.w, machine.b] == pytest.approx([*model.coef_[0], *model.intercept_], abs=1e-4)
+    assert machine.decision_function(REVERSED) == pytest.approx(model.decision_function(X), abs=1e-4)
+    with pytest.raises(InputError, match=r"3 classes.*pairs\[i, j\].solution.b"):
+        _ = svm.fit(X, Y, 1).b
+
+
+@pytest.mark.parametrize("kernel", [None, svm.Kernel("rbf")])
+def test_results_are_equal_if_their_numbers_are(kernel):
+    def results(c):
+        dual = svm.solve_dual(X[TWO], Y[TWO], c, kernel)
+        return svm.fit(X, Y, c, kernel), dual, svm.certify(X[TWO], Y[TWO], dual)
+
+    for first, again, other in zip(results(1), results(1), results(0.01), strict=True):
+        assert first == again
+        assert first not in (other, None, svm.solve_dual(X[TWO], Y[TWO]))
 
 
 def test_results_cannot_be_changed_but_can_be_pickled():

@@ -141,7 +141,7 @@ def test_blocks_agree_with_the_whole_kernel_matrix(monkeypatch, c, gamma, max_fr
     x, y = clouds(700)
     kernel = svm.Kernel("rbf", gamma=gamma)
     whole = svm.fit(x, y, c, kernel).pairs[0, 1].solution
-    monkeypatch.setattr(fast_kernel, "DENSE_ROWS", 0)
+    monkeypatch.setattr(fast_kernel, "WHOLE_ROWS", 0)
     monkeypatch.setattr(fast_kernel, "MAX_FREE", max_free)
     blocks = svm.fit(x, y, c, kernel).pairs[0, 1].solution
     assert_optimal(x, y, blocks)
@@ -150,7 +150,7 @@ def test_blocks_agree_with_the_whole_kernel_matrix(monkeypatch, c, gamma, max_fr
 
 @pytest.mark.parametrize("seed", range(4))
 def test_many_rows_with_no_free_support_vector_get_the_middle_b(seed):
-    x, y = clouds(1600, seed=seed)
+    x, y = clouds(fast_kernel.WHOLE_ROWS + 100, seed=seed)
     kernel = svm.Kernel("rbf", gamma=0.3)
     expected = oracle.libsvm(x, y, 1e-3, kernel).intercept_[0]
     assert svm.solve_dual(x, y, 1e-3, kernel).b == pytest.approx(expected, abs=1e-6)
@@ -190,6 +190,6 @@ def test_heavy_tails_under_a_large_c(seed):
 
 
 def test_a_rare_class_that_leaves_a_kernel_nothing_to_learn():
-    x = np.random.default_rng(3).normal(size=(2000, 1))
-    y = np.where(np.arange(2000) < 20, 1.0, -1.0)
+    x = np.random.default_rng(3).normal(size=(3000, 1))
+    y = np.where(np.arange(3000) < 20, 1.0, -1.0)
     assert_optimal(x, y, svm.solve_dual(x, y, 1, svm.Kernel("rbf")))

@@ -14,6 +14,7 @@ from tests.oracles import svm as oracle
 SIX = np.array([(-3, 9), (-2.5, 6.25), (3, 9), (-1.5, 2.25), (0, 0), (1, 1)])
 SIX_Y = np.array([1.0, 1, 1, -1, -1, -1])
 MOONS, MOON_CODES = make_moons(60, noise=0.3, random_state=1)
+NEWTON = "Newton's method"
 RBF = svm.Kernel("rbf")
 both_programs = pytest.mark.parametrize("program", [programs.primal, programs.dual])
 
@@ -127,10 +128,10 @@ def test_another_solver_is_named():
         svm.solve_dual(SIX, SIX_Y, 1e-12),
         svm.fit(SIX, SIX_Y).pairs[0, 1].solution,
     ]
-    assert {solution.solver for solution in others} == {"Newton's method"}
+    assert [solution.solver for solution in others] == [NEWTON, "SMO and active sets", NEWTON, NEWTON]
 
 
 def test_a_failure_beyond_the_digits_of_cvxpy_goes_to_the_other_solver(monkeypatch):
     monkeypatch.setattr(programs, "primal", partial(zeros, None))
     solution = svm.solve_primal(SIX, SIX_Y, 1e9)
-    assert (solution.solver, solution.b) == ("Newton's method", pytest.approx(-38 / 17))
+    assert (solution.solver, solution.b) == (NEWTON, pytest.approx(-38 / 17))

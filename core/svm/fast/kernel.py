@@ -1,6 +1,7 @@
-"""The SVM through kernel values. Many rows are solved a block at a time, with no rows x rows matrix."""
+"""The SVM through kernel values: SMO comes near the optimum, and the active-set method ends on it.
 
-from itertools import count
+Many rows are solved a block at a time, with the others held still, so that no rows x rows matrix is needed.
+"""
 
 import numpy as np
 
@@ -9,113 +10,139 @@ from ...duplicates import distinct_rows
 from ...floats import EPSILON
 from ...inputs import Floats, Ints
 from ..certificate import checked_solution
-from ..kernels import Kernel, gram, weighted_sum
-from ..limits import Deadline, TwoClasses, check_kernel_values
+from ..kernels import Kernel, gram, lengths, weighted_sum
+from ..limits import TwoClasses, check_kernel_values
 from ..model import DualSolution, kernel_sum
-from ..problem import Estimate, bounds
+from ..problem import HOPELESS_ROUNDING, Estimate, Problem, bounds
 from ..separability import require_one_label_per_point
 from ..ties import with_final_b, with_middle_b
-from .newton import NAME, minimise
-from .steps import OverKernel
 
-DENSE_ROWS = 1500
-NEW_ROWS = 300
-FEW_FREE = 300  # this many free rows join every block
-MAX_FREE = 3000  # and this many do, once the error is down to COARSE or every row has had three turns
-COARSE = 0.03
+NAME = "SMO and active sets"
+WHOLE_ROWS = 2500  # up to here, one block holds every row
+NEW_ROWS = 500
+MAX_FREE = 4000  # in one block, whose matrix and factor then take about 250 MB
+NEAR = 0.02  # blocks are solved roughly until no two residuals are further out of order than this
+MAX_STALLS = 3
+
+
+class KernelProblem(Problem):
+    def __init__(self, y: Floats, upper: Floats, lengths: Floats) -> None:
+        self.y, self.lengths = y, lengths
+        self.low, self.high = bounds(y, upper)
+        self.typical_length = float(np.sort(lengths)[len(y) // 2]) or 1.0
+
+    def rounding(self, estimate: Estimate) -> Floats:
+        return 8 * EPSILON * (1 + abs(estimate.b) + self.lengths * (self.lengths @ np.abs(estimate.signed)))
 
 
 class KernelSolver:
-    """Equal rows with equal labels enter once, and share their alpha."""
+    """Solves for one C after another, each from the last answer. Equal rows with equal labels enter once."""
 
-    def __init__(self, rows: TwoClasses, kernel: Kernel, deadline: Deadline) -> None:
+    def __init__(self, rows: TwoClasses, kernel: Kernel) -> None:
         check_kernel_values(kernel, rows.x)
-        self.rows, self.kernel, self.deadline = rows, kernel, deadline
+        self.rows, self.kernel = rows, kernel
         self.first, self.inverse = distinct_rows(np.column_stack([rows.x, rows.y]))
         self.x, self.y, self.copies = rows.x[self.first], rows.y[self.first], np.bincount(self.inverse)
-        # Many features make the kernel costly and most rows free, and then blocks gain less.
-        dense = len(self.x) <= DENSE_ROWS * (2 if self.x.shape[1] > 10 else 1)
-        self.matrix = gram(kernel, self.x, self.x) if dense else None
+        self.matrix = gram(kernel, self.x, self.x) if len(self.x) <= WHOLE_ROWS else None
+        self.last: DualSolution | None = None
 
-    def solve(self, c: float | None, last: DualSolution | None) -> DualSolution:
-        """The solution, starting from the `last` one, of whatever kernel."""
+    def solve(self, c: float | None) -> DualSolution:
         if c is None:
             require_one_label_per_point(self.rows, linear=False)
         upper = self.copies * np.float64(c or np.inf)
-        low, high = bounds(self.y, upper)
-        signed, b = np.zeros(len(self.x)), 0.0
-        if c and last and last.c:
-            # Rows at the last C move to this one. Blocks need sum(s) to stay 0, so there all alphas do.
-            scaled = (last.alpha == last.c) | (c < last.c) | (self.matrix is None)
-            alpha = np.where(scaled, last.alpha / last.c * c, last.alpha)
-            signed, b = self.y * self.copies * alpha[self.first], last.b
-        if self.matrix is None:
-            signed, _, b, _ = self._in_blocks(signed, low, high)
-        else:
-            problem = OverKernel(self.matrix, self.y, low, high)
-            signed, _, b, _ = with_final_b(problem, self._minimise(problem, problem.at(signed, b), False))
+        problem = KernelProblem(self.y, upper, lengths(self.kernel, self.x))
+        signed, _, b, _ = optimum = with_final_b(problem, self._optimum(problem, self._start(c)))
+        # The matrix gives f quickly, but its rounding is not that of `decision_function`.
+        is_precise = self.matrix is not None and problem.rounding(optimum).max() < 1e-9
+        values = (self._times(signed) + b)[self.inverse] if is_precise else None
         signed = np.where(np.abs(signed) == upper, self.y * (c or 0), signed / self.copies)[self.inverse]
-        return checked_solution(self.rows, kernel_sum(self.kernel, self.rows.x, signed, b), signed, c, NAME)
+        f = kernel_sum(self.kernel, self.rows.x, signed, b)
+        self.last = checked_solution(self.rows, f, signed, c, NAME, values)
+        return self.last
 
-    def _minimise(self, problem: OverKernel, start: Estimate, rough: bool) -> Estimate:
-        """Newton's method, with a first sigma that is the larger the better the start is."""
-        c, typical_square = float((problem.high - problem.low).min()), problem.typical_length**2
-        alpha = max(min(c, 10 * np.abs(start.signed).max() or 100 / typical_square), 1 / typical_square)
-        error = float(np.clip(problem.violation(start).max(), 1e-4, 1))
-        return minimise(problem, start, 10 * alpha / error, self.deadline, rough)
+    def _start(self, c: float | None) -> Floats:
+        """The last s, scaled with C if any alpha was at the last C or is over this one."""
+        if self.last is None:
+            return np.zeros(len(self.x))
+        alpha = self.last.alpha[self.first]
+        largest = alpha.max()
+        if c and (largest > c or largest == self.last.c):
+            alpha = alpha / largest * c
+        return self.y * self.copies * alpha
 
-    def _in_blocks(self, signed: Floats, low: Floats, high: Floats) -> Estimate:
-        """The optimum from a feasible `signed`, or the estimate at which blocks stop helping."""
-        kernel, x, support = self.kernel, self.x, np.flatnonzero(signed)
-        residual = self.y - weighted_sum(kernel, x, x[support], signed[support])
-        b, rng, done, all_free_rows = 0.0, np.random.default_rng(0), 0.0, False
-        for blocks in count():
-            # Positive where a row's s should rise, or fall.
-            rise, fall = (
-                np.where(signed < high, residual, -np.inf),
-                np.where(signed > low, -residual, -np.inf),
-            )
-            free, violation = np.flatnonzero((low < signed) & (signed < high)), np.maximum(rise, fall)
-            # With too many free rows for one block, convergence is gradual and must stop sooner.
-            tolerance = (1e-9 if len(free) <= MAX_FREE else 2e-7) + 8 * EPSILON * np.abs(signed).sum()
-            error = rise.max() + fall.max()
-            if error <= tolerance:
-                break
-            progress.report(done := max(done, 1 - float(np.mean(violation > tolerance))))
-            late = all_free_rows or error < COARSE or blocks * NEW_ROWS > 3 * len(x)
-            if len(free) > (MAX_FREE if late else FEW_FREE):  # take those most like the worst violator
-                similarity = gram(kernel, x[free], x[[violation.argmax()]])[:, 0]
-                free = free[np.argpartition(-similarity, FEW_FREE)[:FEW_FREE]]
+    def _times(self, signed: Floats) -> Floats:
+        """K s."""
+        if self.matrix is not None and signed.any():
+            return self.matrix @ signed
+        support = np.flatnonzero(signed)
+        return weighted_sum(self.kernel, self.x, self.x[support], signed[support])
+
+    def _optimum(self, problem: KernelProblem, signed: Floats) -> Estimate:
+        """The optimum from a feasible start, or where rounding ends progress; the KKT check decides."""
+        current = Estimate(signed, signed, 0.0, self.y - self._times(signed))
+        blocks = stalls = 0
+        while True:
+            current = with_middle_b(current, problem.low, problem.high)
+            error = 2 * problem.violation(current).max()  # how far two residuals are out of order
+            tolerance = problem.tolerance(current).min()
+            if stalls == MAX_STALLS or not error > 2 * tolerance:
+                return current
+            if self.matrix is None:
+                progress.report(_fraction_done(problem, current, error))
+                block = _block(problem, current, blocks := blocks + 1)
+                is_rough = error > NEAR * problem.range_of_f(current)
+                matrix, gap = gram(self.kernel, self.x[block], self.x[block]), error / 5 if is_rough else 0.0
             else:
-                all_free_rows = len(free) > FEW_FREE
-            block = _with_violators(free, rise, fall, tolerance / 2, rng)
-            before, rough = signed[block], error > 10 * COARSE
-            matrix = gram(kernel, x[block], x[block])
-            y, total = residual[block] + matrix @ before, before.sum() - signed.sum()
-            problem = OverKernel(matrix, y, low[block], high[block], total)
-            optimum = self._minimise(problem, problem.at(before, 0.0), rough)
-            stuck = not rough and problem.violation(optimum).max() > 1e-4
-            del matrix, problem  # before the next one is built
-            signed[block], b = optimum.signed, b + optimum.b
-            moved = signed[block] != before
-            residual -= weighted_sum(kernel, x, x[block[moved]], (signed[block] - before)[moved]) + optimum.b
-            if stuck or not moved.any():
-                break
-        for bound in (low, high):  # a row that only rounding keeps free would fix b at one end of its range
-            signed = np.where(np.abs(signed - bound) <= 2 * EPSILON * np.abs(signed).sum(), bound, signed)
-        return with_middle_b(Estimate(signed, signed, b, residual), low, high)
+                block, matrix, gap = np.arange(len(signed)), self.matrix, 0.0
+            signed = _solve_block(problem, current, block, matrix, gap, tolerance)
+            del matrix  # before the next one is built
+            change, last = signed - current.signed, current
+            current = Estimate(signed, signed, last.b, last.residual - self._times(change))
+            stalls += self.matrix is not None or _is_stalled(problem, last, current)
 
 
-def _with_violators(
-    rows: Ints, rise: Floats, fall: Floats, tolerance: float, rng: np.random.Generator
-) -> Ints:
-    """`rows`, plus violators from both sides; if those are few, the rows nearest to violating.
+def _solve_block(
+    problem: Problem, start: Estimate, block: Ints, matrix: Floats, gap: float, tolerance: float
+) -> Floats:
+    """s with the `block` rows at their optimum, or with no two residuals over `gap` out of order."""
+    from . import active_set, smo
+
+    signed, part = start.signed.copy(), start.signed[block]
+    arguments = matrix, start.residual[block], part, problem.low[block], problem.high[block]
+    # SMO alone must reach the last digits, as the active-set method does.
+    if not smo.approach(*arguments, gap or tolerance / 10_000):
+        active_set.finish(*arguments, max(gap, tolerance) / 2)
+    signed[block] = part
+    return problem.round_to_bounds(signed)
+
+
+def _is_stalled(problem: Problem, last: Estimate, current: Estimate) -> bool:
+    """Whether rounding explains the dual objective's gain, or is too large for any answer to pass."""
+    change, rounding = current.signed - last.signed, problem.rounding(current)
+    gain = change @ (current.residual + last.residual) / 2
+    return bool(rounding.min() > HOPELESS_ROUNDING or not gain > np.abs(change) @ rounding / 200)
+
+
+def _block(problem: Problem, estimate: Estimate, seed: int) -> Ints:
+    """The free rows, plus violators from both sides; if those are few, the rows nearest to violating.
 
     They are drawn at random: the worst ones are a biased sample, and fitting them makes f oscillate.
     """
-    parts = [rows]
-    for violation in (rise, fall):
-        priority = np.where(violation > tolerance, 1 + rng.random(len(violation)), violation)
-        priority[rows] = -np.inf
-        parts += [np.argpartition(-priority, NEW_ROWS // 2)[: NEW_ROWS // 2], np.array([violation.argmax()])]
+    signed, _, _, residual = estimate
+    random = np.random.default_rng(seed)
+    free = random.permutation(np.flatnonzero(problem.is_free(signed)))[:MAX_FREE]
+    parts, most = [free], min(len(free) // 2, MAX_FREE - len(free)) // 2
+    for may_move, slope in ((signed < problem.high, residual), (signed > problem.low, -residual)):
+        violation = np.where(may_move, slope, -np.inf)
+        priority = np.where(violation > 0, 1 + random.random(len(signed)), violation)
+        priority[free] = -np.inf
+        count = max(NEW_ROWS // 2, min(int(np.count_nonzero(priority > 0)), most))
+        parts += [np.argpartition(-priority, count)[:count], np.array([violation.argmax()])]
     return np.unique(np.concatenate(parts))
+
+
+def _fraction_done(problem: Problem, estimate: Estimate, error: float) -> float:
+    """Most of the work goes into finding the rows that belong on a bound, and the rest into the digits."""
+    misplaced = (problem.violation(estimate) > 0) & ~problem.is_free(estimate.signed)
+    digits = min(max(-np.log10(error), 0), 3)
+    return float(0.6 * (1 - misplaced.mean()) ** 3 + 0.1 * digits)

@@ -5,7 +5,7 @@ import numpy as np
 from ...inputs import Bools, Floats, Ints
 from ..feature_space import FeatureSpace
 from ..kernels import Kernel
-from ..limits import Deadline, TwoClasses
+from ..limits import TwoClasses
 from ..model import DualSolution
 from ..problem import Estimate
 from .newton import NAME, minimise
@@ -16,21 +16,24 @@ SAMPLE_STEP = 8
 
 
 class LinearSolver:
-    def __init__(self, rows: TwoClasses, kernel: Kernel | None, deadline: Deadline) -> None:
-        self.space, self.kernel, self.deadline = FeatureSpace(rows, kernel), kernel, deadline
-        self.last_optimum: Estimate | None = None
+    """Solves for one C after another, each from the last answer."""
 
-    def solve(self, c: float | None, last: DualSolution | None) -> DualSolution:
-        """The solution, starting from the `last` one if that came from this solver."""
+    def __init__(self, rows: TwoClasses, kernel: Kernel | None) -> None:
+        self.space = FeatureSpace(rows, kernel)
+        self.last: tuple[float | None, Estimate] | None = None
+
+    def solve(self, c: float | None) -> DualSolution:
         y, start = self.space.rows.y, None
         problem = OverFeatures(self.space.points, y, np.full(len(y), c or np.inf))
-        if c and last and last.c and self.last_optimum:
-            start = self.last_optimum
+        if c and self.last and self.last[0]:
+            last_c, start = self.last[0], self.last[1]
             largest = np.abs(start.signed).max()
-            if largest >= min(c, last.c):  # alphas that are bounded by C change with it
+            if largest >= min(c, last_c):  # alphas that are bounded by C change with it
                 start = start._replace(signed=problem.clip(start.signed / largest * c))
-        self.last_optimum = self._optimum(problem, np.arange(len(y)), start, rough=False)
-        return self.space.solution(problem, self.last_optimum, c, NAME)
+        optimum = self._optimum(problem, np.arange(len(y)), start, rough=False)
+        solution = self.space.solution(problem, optimum, c, NAME)
+        self.last = c, optimum
+        return solution
 
     def _optimum(self, problem: OverFeatures, rows: Ints, start: Estimate | None, rough: bool) -> Estimate:
         """The optimum of a problem on these `rows` of the feature space."""
@@ -96,7 +99,7 @@ class LinearSolver:
             sigma = 10 * min(
                 c, np.abs(start.signed).max() or problem.squared_norm(start) or 1 / typical_square
             )
-        return minimise(problem, start, sigma, self.deadline, rough)
+        return minimise(problem, start, sigma, rough)
 
 
 def _nearest_of_each_class(y: Floats, distance: Floats, count: int) -> Bools:

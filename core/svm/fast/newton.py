@@ -10,12 +10,12 @@ from contextlib import suppress
 
 import numpy as np
 
+from ... import progress
 from ...floats import EPSILON
 from ...inputs import Floats
-from ..limits import Deadline
 from ..line_search import step_length
 from ..problem import Estimate
-from .steps import OverFeatures, OverKernel
+from .steps import OverFeatures
 
 NAME = "Newton's method"
 SIGMA_GROWTH = 10.0
@@ -24,17 +24,15 @@ MAX_ROUNDS = 60
 MAX_STEPS = 400
 MAX_STALLED_ROUNDS = 6
 
-Solvable = OverFeatures | OverKernel
 
-
-def minimise(problem: Solvable, start: Estimate, sigma: float, deadline: Deadline, rough: bool) -> Estimate:
+def minimise(problem: OverFeatures, start: Estimate, sigma: float, rough: bool) -> Estimate:
     """The optimum, or the nearest estimate found if float64 cannot reach it; the KKT check decides.
 
     A `rough` answer, good only as another solve's start, is right to a few hundredths of the margin.
     """
     best, least = start, np.inf
     with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
-        for candidate in _candidates(problem, start, sigma, deadline, rough):
+        for candidate in _candidates(problem, start, sigma, rough):
             error = _error(problem, candidate)
             if error < least:
                 best, least = candidate, error
@@ -43,38 +41,35 @@ def minimise(problem: Solvable, start: Estimate, sigma: float, deadline: Deadlin
     return best
 
 
-def _candidates(
-    problem: Solvable, current: Estimate, sigma: float, deadline: Deadline, rough: bool
-) -> Iterator[Estimate]:
+def _candidates(problem: OverFeatures, current: Estimate, sigma: float, rough: bool) -> Iterator[Estimate]:
     """Run the rounds, and yield each estimate that may be the optimum."""
     stalled = 0
     for _ in range(MAX_ROUNDS):
-        sigma, previous = min(sigma, problem.max_sigma), current.signed
-        current, converged = _full_steps(problem, current, sigma, deadline)
+        previous = current.signed
+        current, converged = _full_steps(problem, current, sigma)
         if not converged:
-            current, converged = _damped_steps(problem, current, previous, sigma, deadline)
+            current, converged = _damped_steps(problem, current, previous, sigma)
         if not converged or stalled == MAX_STALLED_ROUNDS:
             return
-        if isinstance(problem, OverFeatures):
-            # The updated residual has more digits than a fresh one, unless a huge step has spoilt it.
-            fresh = problem.at(current.signed, current.w, current.b)
-            current = fresh if np.abs(fresh.residual - current.residual).max() > 1e-11 else current
+        # The updated residual has more digits than a fresh one, unless a huge step has spoilt it.
+        fresh = problem.at(current.signed, current.w, current.b)
+        current = fresh if np.abs(fresh.residual - current.residual).max() > 1e-11 else current
         violation = problem.violation(current).max()
         if rough and violation <= ROUGH_ERROR * problem.range_of_f(current):
             yield current
             return
         moved = np.count_nonzero(problem.is_free(previous) != problem.is_free(current.signed))
-        if moved <= 2 or violation <= 1e-9:  # under a nearly singular kernel, rows may never stop moving
+        if moved <= 2 or violation <= 1e-9:  # in a nearly singular system, rows may never stop moving
             yield _exact(problem, current)
             yield current  # where the free rows' system is nearly singular, this is the better of the two
         # Beyond this, sigma would turn the rounding in a residual into a change of s.
-        if sigma < problem.max_sigma and sigma * EPSILON < 10 * np.abs(current.signed).max():
+        if sigma * EPSILON < 10 * np.abs(current.signed).max():
             sigma *= SIGMA_GROWTH
         else:
             stalled += 1
 
 
-def _exact(problem: Solvable, estimate: Estimate) -> Estimate:
+def _exact(problem: OverFeatures, estimate: Estimate) -> Estimate:
     """The exact optimum if `estimate` has the right rows free."""
     for _ in range(4):  # again if a free row turns out to be on its bound, or just beyond it
         estimate = problem.solve_free_rows(estimate, problem.is_free(estimate.signed).nonzero()[0])
@@ -85,23 +80,21 @@ def _exact(problem: Solvable, estimate: Estimate) -> Estimate:
     return estimate
 
 
-def _error(problem: Solvable, estimate: Estimate) -> float:
+def _error(problem: OverFeatures, estimate: Estimate) -> float:
     """The worst violation as a multiple of the tolerance; infinite if s is not feasible."""
     signed = estimate.signed
-    imbalance = abs(signed.sum() - problem.total)
+    imbalance = abs(signed.sum())
     if (problem.clip(signed) != signed).any() or imbalance > 1e-11 * np.abs(signed).sum():
         return np.inf
     return float((problem.violation(estimate) / problem.tolerance(estimate)).max())
 
 
-def _full_steps(
-    problem: Solvable, start: Estimate, sigma: float, deadline: Deadline
-) -> tuple[Estimate, bool]:
+def _full_steps(problem: OverFeatures, start: Estimate, sigma: float) -> tuple[Estimate, bool]:
     """Free or bound all misplaced rows at once, while that leaves fewer. True if it ends the round."""
     previous = base = start.signed
     current, free, fewest = start, problem.is_free(previous), np.inf
     while free.any():
-        deadline.check()
+        progress.report(0)
         end, _ = problem.newton_step(current, base, free.nonzero()[0], sigma)
         signed = problem.clip(np.where(free, end.signed, previous + sigma * end.residual))
         misplaced = signed != end.signed
@@ -116,18 +109,18 @@ def _full_steps(
     def smoothed_primal(estimate: Estimate) -> float:
         signed = problem.clip(previous + sigma * estimate.residual)
         loss = signed @ (estimate.residual - (signed - 2 * previous) / (2 * sigma))
-        return float(problem.squared_norm(estimate) / 2 + problem.total * estimate.b + loss)
+        return float(problem.squared_norm(estimate) / 2 + loss)
 
     return min(start, current, key=smoothed_primal), False
 
 
 def _damped_steps(
-    problem: Solvable, current: Estimate, previous: Floats, sigma: float, deadline: Deadline
+    problem: OverFeatures, current: Estimate, previous: Floats, sigma: float
 ) -> tuple[Estimate, bool]:
     """Steps with an exact line search, which are slower but cannot cycle. True if they end the round."""
     low, high = problem.low, problem.high
     for step in range(MAX_STEPS):
-        deadline.check()
+        progress.report(0)
         unclipped = previous + sigma * current.residual
         free = (low <= unclipped) & (unclipped <= high)
         if not free.any():
@@ -145,13 +138,13 @@ def _damped_steps(
     return current, False
 
 
-def _move_b(problem: Solvable, estimate: Estimate, unclipped: Floats, sigma: float) -> Estimate:
+def _move_b(problem: OverFeatures, estimate: Estimate, unclipped: Floats, sigma: float) -> Estimate:
     """With no free row a Newton step cannot find b, so move b alone until s has the right sum."""
     signed = problem.clip(unclipped)
-    excess = signed.sum() - problem.total
+    excess = signed.sum()
     if abs(excess) <= 16 * EPSILON * np.abs(signed).sum():
         return estimate
-    far = np.sign(excess) * 2 * (np.abs(unclipped).max() + np.abs(signed).sum() + abs(problem.total))
+    far = np.sign(excess) * 2 * (np.abs(unclipped).max() + np.abs(signed).sum())
     change, free = np.full(len(signed), -far), np.zeros(len(signed), bool)
     shift = far / sigma * step_length(unclipped, change, free, problem.low, problem.high, 0.0, far * excess)
     return estimate._replace(b=estimate.b + shift, residual=estimate.residual - shift)
