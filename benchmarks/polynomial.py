@@ -77,8 +77,27 @@ def same_values(ours: Floats, theirs: Floats) -> None:
     assert_allclose(ours, theirs, atol=1e-5)
 
 
+def skewed_case(rows: int) -> Case:
+    random = np.random.default_rng(0)
+    x = random.gamma(2.0, size=rows)
+    y = np.sin(x) + random.normal(0, 0.3, rows)
+
+    def loop() -> Floats:
+        return np.array([np.mean((Polynomial.fit(x, y, degree)(x) - y) ** 2) for degree in range(15)])
+
+    return Case(
+        "degree curve, 0..14, no test rows",
+        f"{rows:,}, skewed",
+        partial(polynomial.error_curve, x, y, None, None, 14),
+        {"`Polynomial.fit` loop": loop},
+        lambda ours, theirs: assert_allclose(ours.train, theirs, rtol=1e-6),
+        10,
+    )
+
+
 def cases() -> Iterator[Case]:
-    for rows in (400, 100_000, 1_000_000):
+    yield skewed_case(150_000)
+    for rows in (400, 1_000_000):
         data = split(rows)
         ours = partial(polynomial.error_curve, *data, 15)
         peers = {"`Polynomial.fit` loop": partial(numpy_loop, *data)}
