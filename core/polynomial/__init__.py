@@ -25,6 +25,7 @@ from numbers import Real
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .. import progress
 from ..curves import Curve
 from ..equations import Rounded
 from ..errors import InputError
@@ -62,7 +63,7 @@ class Polynomial:
         query, fits = _as_x(x, "x", self._columns), self._fits
         predictions = np.empty(len(query))
         for rows in row_blocks(len(query), self.determined_degree + 1):
-            predictions[rows] = fits.predict(fits.basis.at(query[rows]))[-1]
+            predictions[rows] = fits.predict(query[rows])[-1]
         return overflow_as_inf(fits.units.restore(predictions))
 
     def equation(self, x_train: ArrayLike) -> Rounded:
@@ -76,7 +77,7 @@ def fit(x: ArrayLike, y: ArrayLike, degree: int, *, ridge: float = 0.0) -> Polyn
     """The polynomial of at most `degree` with the least (penalised) squared error."""
     inputs, targets = _as_rows(x, y, "")
     degree = as_count(degree, "degree", 0, MAX_DEGREE)
-    fits, _ = solver.solve(inputs.copy(), targets.copy(), degree, _as_ridge(ridge))
+    fits = solver.solve(inputs.copy(), targets.copy(), degree, _as_ridge(ridge))
     return Polynomial(degree, fits, column_names(x))
 
 
@@ -106,11 +107,13 @@ def error_curve(
     max_degree = as_count(max_degree, "max_degree", 0, MAX_DEGREE)
     test_rows = as_test_rows(x_test, y_test)
     query, actual = _as_rows(*test_rows, "_test", column_names(x_train)) if test_rows else (x[:0], y[:0])
-    fits, phi = solver.solve(np.concatenate([x, query]), y, max_degree, _as_ridge(ridge))
-    errors = np.zeros((3, len(phi)))
-    errors[:2] = solver.training_errors(fits, phi)
-    for rows in row_blocks(len(query), len(phi)):
-        residuals = fits.predict(phi[:, len(x) :][:, rows])
+    with progress.step(0, 2):
+        fits = solver.solve(x, y, max_degree, _as_ridge(ridge))
+    errors = np.zeros((3, len(fits.weights)))
+    with progress.step(1, 2):
+        errors[:2] = solver.training_errors(fits)
+    for rows in row_blocks(len(query), len(fits.weights)):
+        residuals = fits.predict(query[rows])
         residuals -= fits.units.reduce(actual[rows])
         residuals *= fits.units.scale / math.sqrt(len(query))
         errors[2] += np.vecdot(residuals, residuals)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 import numpy as np
-from scipy.linalg.blas import dscal, idamax
+from scipy.linalg.blas import idamax
 
 from ..equations import Decimals, decimals
 from ..floats import ROUNDING, power_of_two_below, same_to_rounding
@@ -52,44 +52,40 @@ class NewtonBasis:
         return matrix
 
 
-def leja(x: Floats, training: int, max_degree: int) -> tuple[NewtonBasis, Floats]:
-    """A basis suited to the first `training` values of x, and `basis.at(x)`.
+def leja(x: Floats, max_degree: int) -> NewtonBasis:
+    """A basis suited to the training values x.
 
     Each node is the training point where the previous polynomial is largest (Leja's order). Every phi_j
     then peaks between 1 and 2 on the data and is 0 at the earlier nodes, which keeps Phi well conditioned.
     The basis ends early when the distinct values of x run out.
     """
-    largest = idamax(x, training)
+    largest = idamax(x)
     unit = power_of_two_below(x.item(largest))
     scaled = x / unit
-    phi = np.empty((max_degree + 1, len(x)))
-    previous = phi[0]
-    previous[:] = 1.0
+    phi, factor = np.ones(len(x)), np.empty(len(x))
     node = scaled.item(largest)
     nodes, divisors = [], []
-    for row in phi[1:]:
-        np.subtract(scaled, node, row)
-        row *= previous
-        largest = idamax(row, training)
-        peak = row.item(largest)
+    for _ in range(max_degree):
+        phi *= np.subtract(scaled, node, factor)
+        largest = idamax(phi)
+        peak = phi.item(largest)
         if abs(peak) < _SMALLEST_DIVISOR:
             break
         divisor = power_of_two_below(peak)
-        previous = dscal(1 / divisor, row)
+        phi *= 1 / divisor
         nodes.append(node)
         divisors.append(divisor)
         node = scaled.item(largest)
     degree, rounding = len(nodes), ROUNDING * abs(node)
     if any(abs(node - earlier) <= rounding for earlier in nodes):
         # Values that differ only by rounding count as one, so they may have run out sooner.
-        is_node = same_to_rounding(np.array(nodes)[:, None] * unit, x[:training])
+        is_node = same_to_rounding(np.array(nodes)[:, None] * unit, x)
         degree -= int(np.logical_or.accumulate(is_node).all(axis=1).sum())
-    return NewtonBasis(unit, np.array(nodes[:degree]), np.array(divisors[:degree])), phi[: degree + 1]
+    return NewtonBasis(unit, np.array(nodes[:degree]), np.array(divisors[:degree]))
 
 
-def unit_powers(x: Floats, training: int, degree: int) -> tuple[NewtonBasis, Floats]:
-    """The ridge's basis 1, u, u^2, ..., and its values. u runs from -1 to 1 over the training range."""
-    low, high = x[:training].min(), x[:training].max()
+def unit_powers(x: Floats, degree: int) -> NewtonBasis:
+    """The ridge's basis 1, u, u^2, ..., where u runs from -1 to 1 over the training range."""
+    low, high = x.min(), x.max()
     count = 0 if same_to_rounding(low, high) else degree
-    basis = NewtonBasis(2.0, np.full(count, low / 4 + high / 4), np.full(count, high / 4 - low / 4))
-    return basis, basis.at(x)
+    return NewtonBasis(2.0, np.full(count, low / 4 + high / 4), np.full(count, high / 4 - low / 4))

@@ -1,16 +1,15 @@
 """Every degree from one QR factorisation, and leave-one-out error without refitting: both for speed.
 
 The fit of degree d uses only the first d + 1 columns of Phi, and so only the leading corner of R.
-`phi` is stored transposed, (degrees, points), so that each degree's values lie together in memory.
+`loops` does the work on the rows, which the cores share.
 """
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import blas, lapack
+from scipy.linalg import lapack
 
-from .. import progress, qr
+from .. import parallel, progress
 from ..floats import EPSILON, TargetUnits
 from ..inputs import Floats
 from . import newton_basis
@@ -18,8 +17,7 @@ from . import newton_basis
 MAX_DEGREE = 30
 # Residuals under this share of the spread of y are the solver's own rounding.
 SOLVER_ERROR = 32 * EPSILON
-# Multiplying by a corner of this sums rows cumulatively, faster than np.cumsum does.
-_CUMULATIVE_SUM = np.tri(MAX_DEGREE + 1)
+ROWS_PER_PART = 20_000
 
 
 @dataclass(frozen=True)
@@ -34,41 +32,46 @@ class Fits:
     weights: Floats
     r_inverse: Floats
 
-    def predict(self, phi: Floats) -> Floats:
+    def predict(self, x: Floats) -> Floats:
         """(degrees, points): each degree's predictions, in `units`."""
-        if math.isfinite(blas.dasum(phi[-1])):
+        phi = self.basis.at(x)
+        if np.isfinite(phi[-1]).all():
             return self.weights @ phi
         # A high power has overflowed. It must not spoil the degrees that do not use it.
         finite = np.isfinite(phi)
         return np.where((self.weights != 0) @ ~finite, np.inf, self.weights @ np.where(finite, phi, 0.0))
 
 
-def solve(x: Floats, y: Floats, max_degree: int, ridge: float) -> tuple[Fits, Floats]:
-    """The fits to y on the first len(y) values of x, and `phi` at all of x, whose rest are queries."""
-    basis, phi = (newton_basis.unit_powers if ridge else newton_basis.leja)(x, len(y), max_degree)
-    size, units = len(phi), TargetUnits.of(y)
-    targets = units.reduce(y)
-    r, projected = qr.factorise((phi[:, rows].T, targets[rows, None]) for rows in qr.row_blocks(len(y), size))
+def solve(x: Floats, y: Floats, max_degree: int, ridge: float) -> Fits:
+    from . import loops  # Numba is slow to import
+
+    basis = (newton_basis.unit_powers if ridge else newton_basis.leja)(x, max_degree)
+    size, units = basis.degree + 1, TargetUnits.of(y)
+    u, targets = x / basis.unit, units.reduce(y)
+    r, *others = parallel.map(
+        lambda rows: loops.factorise(u[rows], targets[rows], basis.nodes, basis.divisors), _parts(len(x))
+    )
     if ridge:
         # The penalty is least squares too: one more row, with target 0, for each power but the constant.
-        penalty = np.sqrt(ridge) * np.eye(size)[1:], np.zeros((size - 1, 1))
-        r, projected = qr.factorise([(r, projected), penalty])
+        others.append(np.sqrt(ridge) * np.eye(size, size + 1)[1:])
+    for rows in others:
+        loops.add_rows(r, rows)
+    projected = r[:, -1]
     # Degree d lowers the squared error by projected[d]^2. Once a degree fits exactly, the rest is rounding.
-    rounding, gain = SOLVER_ERROR**2 * np.vecdot(targets, targets), 0.0
+    rounding, gain = _rounding(targets), 0.0
     for degree in range(size - 1, 0, -1):
         gain += projected.item(degree) ** 2
         if gain > rounding:
             break
         projected[degree] = 0.0
-    r_inverse = lapack.dtrtri(r)[0]
-    weights = _CUMULATIVE_SUM[:size, :size] @ (projected * r_inverse.T)
-    return Fits(x[: len(y)], y, ridge, basis, units, weights, r_inverse), phi
+    r_inverse = lapack.dtrtri(r[:, :-1])[0]
+    return Fits(x, y, ridge, basis, units, (projected * r_inverse).T.cumsum(axis=0), r_inverse)
 
 
 def predictions(x: Floats, y: Floats, query: Floats, max_degree: int, ridge: float) -> Floats:
     """(max_degree + 1, queries): each degree's predictions, in y's own units."""
-    fits, phi = solve(np.concatenate([x, query]), y, max_degree, ridge)
-    return padded(fits.units.restore(fits.predict(phi[:, len(x) :])), max_degree)
+    fits = solve(x, y, max_degree, ridge)
+    return padded(fits.units.restore(fits.predict(query)), max_degree)
 
 
 def padded(by_degree: Floats, max_degree: int) -> Floats:
@@ -76,33 +79,41 @@ def padded(by_degree: Floats, max_degree: int) -> Floats:
     return by_degree.take(np.arange(max_degree + 1), axis=0, mode="clip")
 
 
-def training_errors(fits: Fits, phi: Floats) -> Floats:
+def training_errors(fits: Fits) -> Floats:
     """(2, degrees): training and leave-one-out error. Leaving a row out divides its residual by 1 - h."""
-    x, y, size = fits.x, fits.y, len(phi)
-    targets = fits.units.reduce(y)
-    sums = np.zeros((2, size))
-    train, left_out = sums
+    from . import loops
+
+    x, y, basis = fits.x, fits.y, fits.basis
+    u, targets = x / basis.unit, fits.units.reduce(y)
     refit = np.zeros(len(x), dtype=bool)
     if fits.ridge:
         # Leaving out an end of the range changes u, and so the penalty.
         refit[[x.argmin(), x.argmax()]] = True
-    for rows in qr.row_blocks(len(x), size):
-        progress.report(rows.start / len(x))
-        residuals = fits.weights @ phi[:, rows]
-        residuals -= targets[rows]
-        train += np.vecdot(residuals, residuals)
-        q = fits.r_inverse.T @ phi[:, rows]
-        leverage = _CUMULATIVE_SUM[:size, :size] @ np.square(q, out=q)
-        refit[rows] |= leverage[-1] > qr.HIGH_LEVERAGE
-        residuals /= np.subtract(1.0, leverage, out=leverage)
-        if np.count_nonzero(refit[rows]):
-            residuals[:, refit[rows]] = 0.0
-        left_out += np.vecdot(residuals, residuals)
-    for row in refit.nonzero()[0] if len(x) > 1 else ():
-        progress.report(1.0)
-        predicted = predictions(np.delete(x, row), np.delete(y, row), x[row : row + 1], size - 1, fits.ridge)
-        left_out += np.square(fits.units.reduce(predicted[:, 0]) - targets[row])
+    model = basis.nodes, basis.divisors, fits.weights, fits.r_inverse
+
+    def left_out_squares(row: int) -> Floats:
+        predicted = predictions(np.delete(x, row), np.delete(y, row), x[[row]], basis.degree, fits.ridge)
+        return np.square(fits.units.reduce(predicted[:, 0]) - targets[row])
+
+    with progress.step(0, 2):
+        parts = parallel.map(
+            lambda rows: loops.squared_errors(u[rows], targets[rows], *model, refit[rows]), _parts(len(x))
+        )
+    train, left_out = sums = np.sum(parts, axis=0)
+    if len(x) > 1 and refit.any():
+        with progress.step(1, 2):
+            left_out += sum(parallel.map(left_out_squares, np.flatnonzero(refit).tolist()))
     if not fits.ridge:
         np.minimum.accumulate(train, out=train)
-    sums[sums <= SOLVER_ERROR**2 * np.vecdot(targets, targets)] = 0.0
+    sums[sums <= _rounding(targets)] = 0.0
     return fits.units.restore_squared(sums / len(x))
+
+
+def _rounding(targets: Floats) -> float:
+    """The sum of squared residuals that the solver's own rounding may leave."""
+    return SOLVER_ERROR**2 * np.einsum("n,n", targets, targets)  # BLAS would leave its threads spinning
+
+
+def _parts(rows: int) -> list[slice]:
+    """Runs of rows for the cores to share."""
+    return [slice(start, start + ROWS_PER_PART) for start in range(0, rows, ROWS_PER_PART)]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ... import progress
+from ...compiled import aligned
 from ...inputs import Floats, Ints
 from ..distances import norm
 from . import walk
@@ -129,15 +130,9 @@ def _build(train: Floats) -> walk.Nodes:
             corner[first : 2 * first] = outer(
                 corner[2 * first : 4 * first : 2], corner[2 * first + 1 : 4 * first : 2]
             )
-    return walk.Nodes(low, high, feature, value, rows, _aligned(points.swapaxes(0, 1)).reshape(-1, LANES))
-
-
-def _aligned(values: Floats) -> Floats:
-    """A copy that starts on a cache line, so that no vector instruction reads two."""
-    room = np.empty(values.size + LANES, values.dtype)
-    copy = room[-room.ctypes.data % 64 // values.itemsize :][: values.size].reshape(values.shape)
-    copy[:] = values
-    return copy
+    by_leaf = aligned((used, features, LANES), train.dtype)
+    by_leaf[:] = points.swapaxes(0, 1)
+    return walk.Nodes(low, high, feature, value, rows, by_leaf.reshape(-1, LANES))
 
 
 def _least_gaps(ascending: Floats, count: int) -> Floats:

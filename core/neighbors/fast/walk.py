@@ -13,19 +13,16 @@ import numpy as np
 from numba.core.cgutils import alloca_once
 from numba.cpython.unsafe import numbers
 
-from ...compiled import compiled
+from ...compiled import VECTORISING, compiled, inlined
 from ...inputs import Floats, Ints
 
 LANES = 64  # one bit of an integer each
 WORK_PER_CALL = 5_000_000  # features of leaves measured, between reports of progress
 
-# Nothing here is NaN, allocates or depends on the order of a sum, and saying so lets the loops vectorise.
-_OPTIONS: dict[str, Any] = {"fastmath": {"nnan", "nsz", "contract", "reassoc"}, "_nrt": False}
-_compiled: Any = partial(compiled, **_OPTIONS)
-_helper = numba.njit(forceinline=True, **_OPTIONS)
+_compiled: Any = partial(compiled, fastmath=VECTORISING, _nrt=False)
 trailing_zeros: Any = numbers.trailing_zeros
 _intrinsic: Any = numba.extending.intrinsic
-_inlined = numba.njit(inline="always")  # before vectorising, which must see that `scores` is on the stack
+_inlined_early = numba.njit(inline="always")  # so the vectoriser sees that `scores` is on the stack
 
 
 class Nodes(NamedTuple):
@@ -91,7 +88,7 @@ def score_again(keys: Ints, train: Floats, queries: Floats, power: int, row_mask
                 keys[q, i] = _bits(score) & ~row_mask | row
 
 
-@_helper
+@inlined
 def _walk(
     nodes: Nodes, queries: Floats, power: int, count: int, width: int, kept: Nearest, limits: Floats
 ) -> int:
@@ -135,7 +132,7 @@ def _walk(
     return work
 
 
-@_inlined
+@_inlined_early
 def _box_scores(nodes: Nodes, node: int, queries: Floats, power: int, scores: Floats) -> None:
     """From each query to the nearest point of the node's box."""
     for q in range(LANES):
@@ -146,7 +143,7 @@ def _box_scores(nodes: Nodes, node: int, queries: Floats, power: int, scores: Fl
             scores[q] = _add(scores[q], queries[j, q] - min(max(queries[j, q], low), high), power)
 
 
-@_inlined
+@_inlined_early
 def _row_scores(points: Floats, leaf: int, queries: Floats, q: int, power: int, scores: Floats) -> None:
     """From query q to each row of the leaf."""
     for i in range(LANES):
@@ -157,14 +154,14 @@ def _row_scores(points: Floats, leaf: int, queries: Floats, q: int, power: int, 
             scores[i] = _add(scores[i], points[line, i] - value, power)
 
 
-@_helper
+@inlined
 def _add(score: float, gap: float, power: int) -> float:
     if power == 2:
         return score + gap * gap
     return score + abs(gap) if power == 1 else max(score, abs(gap))
 
 
-@_helper
+@inlined
 def _drop_farthest(scores: Ints, rows: Ints, size: int, count: int, width: int) -> tuple[int, float]:
     """Keep from `count` to `width` of the first `size` rows. Gives how many, and the least score dropped.
 
@@ -193,13 +190,13 @@ def _drop_farthest(scores: Ints, rows: Ints, size: int, count: int, width: int) 
     return kept, _number(first_above)
 
 
-@_helper
+@inlined
 def _bits(score: float) -> Any:
     """A whole number that sorts as the score does, and is quicker to compare."""
     return np.float64(score).view(np.int64)
 
 
-@_helper
+@inlined
 def _number(bits: int) -> float:
     return np.int64(bits).view(np.float64)
 
