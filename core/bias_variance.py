@@ -1,17 +1,18 @@
 """Expected squared error = bias^2 + variance + noise, for regression on one feature."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import progress
+from . import progress, transform
 from .errors import InputError
 from .floats import overflow_as_inf
 from .inputs import Floats, Labels, as_count, as_vector, column_names, in_training_order
 from .methods import Method
+from .methods.method import Job
 from .reprs import ShortRepr
 from .splits import random_stream
 
@@ -70,11 +71,14 @@ def simulate(
     # Linear in y, the fit to noiseless targets is the mean fit exactly. A mean of the resamples would
     # leak variance into the bias, and most of all where the variance is largest.
     mean_fit = method.predict_path(x, clean, points, values)
+    job = Job(
+        x[:, None], clean, points[:, None], values, transform.learn(x[:, None]), np.empty(0), method.options
+    )
     random = random_stream(seed)
     fits, variance, error = [], np.zeros(len(values)), np.zeros(len(values))
     for index in range(resamples):
         with progress.step(index, resamples):
-            fit = method.predict_path(x, random.normal(clean, noise), points, values)
+            fit = np.asarray(method.solve(replace(job, y=random.normal(clean, noise))))
         variance += np.square(fit - mean_fit)[:, inside].mean(axis=1) / resamples
         error += np.square(fit[:, inside] - random.normal(wanted, noise)).mean(axis=1) / resamples
         if index < DRAWN_FITS:

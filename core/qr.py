@@ -1,12 +1,12 @@
-"""The QR factorisation behind every least-squares fit, taken by blocks of rows for speed."""
+"""The QR factorisation behind least squares on several features, taken by blocks of rows for speed."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from scipy.linalg import lapack
 
-from .inputs import Bools, Floats
+from . import progress
+from .inputs import Floats
 
 # A row's leverage h is the squared length of its row of Q. Above this, 1 - h has too few digits to divide by.
 HIGH_LEVERAGE = 1 - 1e-6
@@ -18,23 +18,28 @@ def row_blocks(rows: int, columns: int) -> list[slice]:
     return [slice(start, min(start + size, rows)) for start in range(0, rows, size)]
 
 
+def reported(blocks: list[slice]) -> Iterator[slice]:
+    """The `blocks`, with a report of progress before each."""
+    for done, rows in enumerate(blocks):
+        progress.report(done / len(blocks))
+        yield rows
+
+
 def factorise(blocks: Iterable[tuple[Floats, Floats]]) -> tuple[Floats, Floats]:
     """R and the projected targets Q'T, where A = QR. `blocks` gives (rows of A, the same rows of T).
 
     Householder reflections work through the columns in order, so the leading k x k corner of R and
     the first k rows of Q'T are those of A's first k columns: one factorisation serves every degree.
+    If there are several blocks, the first must be no wider than tall.
     """
-    r = projected = None
+    blocks = iter(blocks)
+    a, t = next(blocks)
+    size = min(a.shape)
+    panel = min(size, max(4, size // 8))
+    reflectors, factors, _ = lapack.dgeqrt(panel, a)
+    projected = lapack.dgemqrt(reflectors[:, :size], factors, t, trans="T")[0][:size]
+    r = np.triu(reflectors[:size])
     for a, t in blocks:
-        if r is not None and projected is not None:
-            a, t = np.concatenate([r.T, a.T], axis=1).T, np.concatenate([projected, t])
-        size = min(a.shape)
-        reflectors, factors, _ = lapack.dgeqrt(min(size, max(4, size // 8)), a)
-        projected = lapack.dgemqrt(reflectors[:, :size], factors, t, trans="T")[0][:size]
-        r = reflectors[:size] * _upper_triangle(size, a.shape[1])
-    return np.asarray(r), np.asarray(projected)
-
-
-@lru_cache(maxsize=16)
-def _upper_triangle(rows: int, columns: int) -> Bools:
-    return ~np.tri(rows, columns, -1, dtype=bool)
+        r, reflectors, factors, _ = lapack.dtpqrt(0, panel, r, a)
+        projected = lapack.dtpmqrt(0, reflectors, factors, projected, t, trans="T")[0]
+    return r, projected

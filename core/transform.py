@@ -23,7 +23,8 @@ class Transform:
         return np.where(missing, self.fill, x) if missing.any() else x
 
     def scaled(self, x: Floats) -> Floats:
-        return (self.filled(x) - self.offset) / self.scale
+        centred = self.filled(x) - self.offset
+        return np.divide(centred, self.scale, out=centred)
 
     def unscaled(self, x: Floats) -> Floats:
         return x * self.scale + self.offset
@@ -32,19 +33,21 @@ class Transform:
 def learn(x_train: Floats, scaling: str = "none") -> Transform:
     """Medians fill the NaNs (0 where a column has no value); a constant column is left unscaled."""
     check_choice(scaling, "scaling", SCALINGS)
-    features = x_train.shape[1]
-    missing = np.isnan(x_train)
-    fill = np.zeros(features)
-    known = ~missing.all(axis=0)
-    fill[known] = (np.nanmedian if missing.any() else np.median)(x_train[:, known], axis=0)
+    x = np.array(x_train.T, order="C")  # NumPy is fastest along a row
+    x.sort()  # NaN sorts last
+    missing, features = np.isnan(x), np.arange(len(x))
+    known = x.shape[1] - np.count_nonzero(missing, axis=1)
+    lower, upper = x[features, (known - 1) // 2], x[features, known // 2]
+    fill = np.where(known > 0, lower / 2 + upper / 2, 0.0)
     if scaling == "none":
-        return Transform(fill, np.zeros(features), np.ones(features))
-    x = np.where(missing, fill, x_train)
-    low = x.min(axis=0)
-    span = x.max(axis=0) - low
+        return Transform(fill, np.zeros(len(x)), np.ones(len(x)))
+    np.copyto(x, fill[:, None], where=missing)
+    low = x[:, 0].copy()
+    span = x[features, known - 1] - low
     varies = span > 0
     span = np.where(varies, span, 1.0)
     if scaling == "minmax":
         return Transform(fill, low, span)
-    unit = (x - low) / span  # so that squaring cannot overflow
-    return Transform(fill, low + unit.mean(axis=0) * span, np.where(varies, unit.std(axis=0) * span, 1.0))
+    x -= low[:, None]
+    x /= span[:, None]  # so that squaring cannot overflow
+    return Transform(fill, low + x.mean(axis=1) * span, np.where(varies, x.std(axis=1) * span, 1.0))

@@ -161,10 +161,12 @@ def regression_curve(
     x_train: ArrayLike, y_train: ArrayLike, x_test: ArrayLike | None, y_test: ArrayLike | None
 ) -> Curve:
     """Linear regression's mean squared errors, as a curve with the one value 1."""
-    model, problem = _fit_regression(x_train, y_train, "_train")
+    with progress.step(0, 2):
+        model, problem = _fit_regression(x_train, y_train, "_train")
     sums = np.zeros(2)
-    for _, residuals, left_out in leave_one_out.residuals(problem, model._solution):
-        sums += np.square(residuals).sum(), np.square(left_out).sum()
+    with progress.step(1, 2):
+        for _, residuals, left_out in leave_one_out.residuals(problem, model._solution):
+            sums += np.square(residuals).sum(), np.square(left_out).sum()
     errors = model._units.restore_squared(sums / len(problem.x))
     test = None
     if test_rows := as_test_rows(x_test, y_test):
@@ -200,8 +202,11 @@ def classification_curve(
         query = as_matrix(test_rows[0], "x_test", features=problem.x.shape[1], columns=column_names(x_train))
         actual = as_labels(test_rows[1], "y_test", rows=len(query))
     train, test, left_out = np.zeros((3, len(degrees)))
-    for index, solution in enumerate(problem.solve_each(degrees)):
-        with progress.step(index, len(degrees)):
+    steps = len(degrees) + 1
+    with progress.step(0, steps):
+        solutions = list(problem.solve_each(degrees))
+    for index, solution in enumerate(solutions):
+        with progress.step(index + 1, steps):
             predicted = leave_one_out.classes(problem, solution)
             train[index], left_out[index] = np.count_nonzero(predicted != codes, axis=1) / len(codes)
             if test_rows:

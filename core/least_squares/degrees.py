@@ -60,7 +60,9 @@ def _first_unreliable(x: Floats, limit: int) -> tuple[int, int] | None:
     stride = 1 + len(x) // 1000
     centre = np.median(x[::stride] / 2, axis=0)
     typical = np.quantile(np.abs(x[::stride] / 2 - centre), 0.75, axis=0, method="lower")
-    distance = (np.abs(x / 2 - centre) / np.where(typical > 0, typical, np.inf)).max(axis=1)
+    distance = np.zeros(len(x))
+    for j in np.flatnonzero(typical > 0):
+        np.maximum(distance, np.abs(x[:, j] / 2 - centre[j]) / typical[j], out=distance)
     if distance.max() <= _FAR or distance.min() > _FAR:
         return None
     near = np.flatnonzero(distance <= _FAR)[::stride]

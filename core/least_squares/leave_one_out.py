@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .. import progress
 from ..inputs import Floats, Ints
-from ..qr import HIGH_LEVERAGE
+from ..qr import HIGH_LEVERAGE, reported
 from .solver import RANK_TOLERANCE, Fit, Problem, best_classes, shortest
 
 # Rows of leverage near 1 are refitted for real while there are this few, or it takes this few operations.
@@ -29,8 +28,7 @@ def residuals(problem: Problem, solution: Fit) -> Iterator[tuple[slice | Ints, F
     """(rows, their residuals, their residuals when left out of the fit), covering each row once."""
     count = len(problem.x)
     high = np.zeros(count, dtype=bool)
-    for block in solution.blocks(count):
-        progress.report(block.start / count)
+    for block in reported(solution.blocks(count)):
         design = solution.basis.at(problem.x[block])
         q = design @ solution.r_inverse
         leverage = np.einsum("ij,ij->i", q, q)

@@ -100,7 +100,7 @@ class Problem:
         count, features = self.x.shape
         x, centre, scale = _centre_and_scale(self.x)
         full = Basis(monomials.up_to(features, degrees[-1]), centre, scale, np.zeros(features))
-        blocks = qr.row_blocks(count, len(full.monomials.terms))
+        blocks = qr.reported(qr.row_blocks(count, len(full.monomials.terms)))
         r, projected = qr.factorise((full.at(x[rows]), self.targets(rows)) for rows in blocks)
         if self.free_bias:
             # About the mean, which R's first row holds, the bias does not depend on the other weights.

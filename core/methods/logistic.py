@@ -10,6 +10,7 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 from scipy.sparse.linalg import LinearOperator, cg
 
+from .. import progress
 from ..errors import SolveError
 from ..inputs import Bools, Floats, Labels
 from .centring import centred
@@ -27,10 +28,10 @@ def _solve(job: Job) -> Outcomes:
     t = y == classes[:, None]
     w = np.zeros((len(classes), len(phi)))
     outcomes: list[Labels | SolveError] = []
-    for c in job.values:
+    for index, c in enumerate(job.values):
         # The softmax gives two classes the weights -w/2 and w/2, whose squares add up to half of |w|^2.
         strength = 2 / c if len(classes) == 2 else 1 / c
-        with np.errstate(over="ignore", invalid="ignore"):
+        with progress.step(index, len(job.values)), np.errstate(over="ignore", invalid="ignore"):
             penalty = np.append(0, np.minimum(strength / size / size, 1e100))
             try:
                 w = _minimise(w, phi, t, penalty)  # each C starts from the last one's weights
@@ -43,7 +44,8 @@ def _solve(job: Job) -> Outcomes:
 def _minimise(w: Floats, phi: Floats, t: Bools, penalty: Floats) -> Floats:
     """Newton's method from `w` (classes, terms). `phi` is (terms, rows), and one-hot `t` (classes, rows)."""
     value, p = _objective(w, phi, t, penalty)
-    for _ in range(MAX_NEWTON_STEPS):
+    for steps in range(MAX_NEWTON_STEPS):
+        progress.report(steps / (steps + 2))  # a few steps are usual
         gradient = (p - t) @ phi.T + penalty * w
         # Where every probability is 0 or 1 the Hessian vanishes. A little damping keeps the step finite.
         step = _newton_step(gradient, p, phi, penalty + 1e-8 * np.abs(gradient).max())
@@ -69,7 +71,7 @@ def _objective(w: Floats, phi: Floats, t: Bools, penalty: Floats) -> tuple[float
 
 def _newton_step(gradient: Floats, p: Floats, phi: Floats, penalty: Floats) -> Floats:
     """Solve H step = -gradient by conjugate gradients, which need only products with the Hessian H."""
-    # The mean of H's blocks for single classes stands in for H as the preconditioner. For two, it is exact.
+    # The mean of H's blocks for single classes stands in for H as the preconditioner. For two, it is H / 2.
     weighted = phi * np.sqrt(np.einsum("kn,kn->n", p, 1 - p) / len(p))
     block = weighted @ weighted.T
     margin = 1e-11 * block.diagonal() + 1e-30  # keeps it positive definite despite rounding
@@ -85,6 +87,8 @@ def _newton_step(gradient: Floats, p: Floats, phi: Floats, penalty: Floats) -> F
     def precondition(flat: Floats) -> Floats:
         return _zero_sum(cho_solve(factor, flat.reshape(gradient.shape).T, check_finite=False).T)
 
+    if len(p) == 2:
+        return precondition(-_zero_sum(gradient)) / 2
     shape = gradient.size, gradient.size
     hessian, inverse = (LinearOperator(shape, f, dtype=float) for f in (times_hessian, precondition))
     step, _ = cg(hessian, -_zero_sum(gradient).ravel(), rtol=0.1, atol=1e-14, maxiter=200, M=inverse)

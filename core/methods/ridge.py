@@ -8,7 +8,7 @@ import numpy as np
 from scipy.linalg import solve_triangular
 
 from ..inputs import Floats
-from ..qr import factorise, row_blocks
+from ..qr import factorise, reported, row_blocks
 from .centring import centred
 from .method import Job, Method, Setting
 
@@ -20,7 +20,8 @@ def _solve(job: Job) -> Floats:
     mean = y[0] + np.mean(y - y[0])  # exact for a constant y
     w = np.zeros((len(job.values), len(size)))
     if len(size):
-        r, projected_y = factorise((x[rows], y[rows, None] - mean) for rows in row_blocks(*x.shape))
+        blocks = reported(row_blocks(*x.shape))
+        r, projected_y = factorise((x[rows], y[rows, None] - mean) for rows in blocks)
         for place, alpha in enumerate(job.values):
             penalty_rows = np.diag(np.clip(np.sqrt(alpha) / size, 1e-150, 1e150)), np.zeros((len(size), 1))
             r_alpha, y_alpha = factorise([(r, projected_y), penalty_rows])
