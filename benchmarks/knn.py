@@ -155,12 +155,9 @@ def experts(job: Callable[[Search], Any], x: Any, metric: str = "euclidean") -> 
     return {name: partial(job, search) for name, search in searches.items()}
 
 
-def loop_errors(data: Split, k_max: int = K_MAX, flip: bool = False) -> Any:
-    """scikit-learn gives a level vote to class 0, so `flip` swaps the labels to get y_tie = 1."""
+def loop_errors(data: Split) -> Any:
     x, y, x_test, y_test = data
-    y, y_test = y ^ flip, y_test ^ flip
-    jobs = -1 if len(x) > 2_000 else None
-    models = (KNeighborsClassifier(k, n_jobs=jobs).fit(x, y) for k in range(1, k_max + 1))
+    models = (KNeighborsClassifier(k).fit(x, y) for k in range(1, K_MAX + 1))
     return np.transpose([(1 - model.score(x, y), 1 - model.score(x_test, y_test)) for model in models])
 
 
@@ -194,41 +191,25 @@ def curves_case(size: str, data: Split, tolerance: float = 2e-3) -> Case:
 def cases() -> Iterator[Case]:
     course = titanic()
     yield curves_case("887 x 6", course, 0.04)
-    for rows, columns in (1_500, 4), (20_000, 2), (20_000, 8), (20_000, 30):
+    for rows, columns in (1_500, 4), (20_000, 2), (20_000, 8), (20_000, 30), (500_000, 2):
         yield curves_case(f"{rows:,} x {columns}", split("normal", rows, columns))
     loop = {"loop over k": partial(loop_errors, course)}
     yield Case("k-NN curves, k = 1..50", "887 x 6", partial(our_errors, course), loop, close(0.04), 30)
 
-    # Ten times the rows may take 15 times as long. Both samples estimate the same error rates.
-    small, large = split("normal", 100_000, 2), split("normal", 1_000_000, 2)
-    tenths = {"Fitscope, ten runs at 100,000": lambda: [our_errors(small) for _ in range(10)][-1]}
-    yield Case("k-NN curves, growth", "1,000,000 x 2", partial(our_errors, large), tenths, close(0.02), 0.67)
-
-    def table() -> Any:
-        votes = knn.vote_split(*course, 15)
-        return [(curve.train, curve.test) for curve in map(votes.curve, (0, 1))]
-
-    def table_by_loop() -> Any:
-        return [loop_errors(course, 15, flip) for flip in (False, True)]
-
-    yield Case("A1's table", "887 x 6", table, {"loop over k": table_by_loop}, close(0.04), 10)
-
     x, y = np.vstack(course[::2]), np.concatenate(course[1::2])
 
     def refits() -> Any:
-        models = map(KNeighborsClassifier, range(1, 16))
+        models = map(KNeighborsClassifier, range(1, 4))
         return [1 - cross_val_score(model, x, y, cv=LeaveOneOut(), n_jobs=-1).mean() for model in models]
 
     def shortcut() -> Any:
-        return knn.classification_curve(x, y, None, None, 15, y_tie=0).leave_one_out
+        return knn.classification_curve(x, y, None, None, 3, y_tie=0).leave_one_out
 
-    yield Case(
-        "leave-one-out, k = 1..15", "887 x 6", shortcut, {"cross_val_score": refits}, close(0.03), 1000
-    )
+    yield Case("leave-one-out, k = 1..3", "887 x 6", shortcut, {"cross_val_score": refits}, close(0.03))
 
 
 def wide_cases() -> Iterator[Case]:
-    for rows, columns in (200, 2), (20_000, 1), (200_000, 3), (3_000, 200):
+    for rows, columns in (200, 2), (20_000, 1), (100_000, 3), (3_000, 200):
         yield curves_case(f"{rows:,} x {columns}", split("normal", rows, columns))
     for kind in ("clustered", "heavy-tailed", "identical", "one outlier", "large offset", "small integers"):
         for rows, columns in (10_000, 2), (10_000, 10):

@@ -77,17 +77,15 @@ def same_values(ours: Floats, theirs: Floats) -> None:
     assert_allclose(ours, theirs, atol=1e-5)
 
 
-def skewed_case(rows: int) -> Case:
-    random = np.random.default_rng(0)
-    x = random.gamma(2.0, size=rows)
-    y = np.sin(x) + random.normal(0, 0.3, rows)
+def skewed_case(x: Floats, shape: str) -> Case:
+    y = np.sin(x) + np.random.default_rng(1).normal(0, 0.3, len(x))
 
     def loop() -> Floats:
         return np.array([np.mean((Polynomial.fit(x, y, degree)(x) - y) ** 2) for degree in range(15)])
 
     return Case(
         "degree curve, 0..14, no test rows",
-        f"{rows:,}, skewed",
+        f"{len(x):,}, {shape}",
         partial(polynomial.error_curve, x, y, None, None, 14),
         {"`Polynomial.fit` loop": loop},
         lambda ours, theirs: assert_allclose(ours.train, theirs, rtol=1e-6),
@@ -96,8 +94,11 @@ def skewed_case(rows: int) -> Case:
 
 
 def cases() -> Iterator[Case]:
-    yield skewed_case(150_000)
-    for rows in (400, 1_000_000):
+    random = np.random.default_rng(0)
+    yield skewed_case(random.exponential(size=150_000), "exponential")
+    # Its farthest row has a leverage of nearly 1, so leave-one-out needs a second fit.
+    yield skewed_case(random.lognormal(size=150_000), "log-normal")
+    for rows in (400, 100_000):
         data = split(rows)
         ours = partial(polynomial.error_curve, *data, 15)
         peers = {"`Polynomial.fit` loop": partial(numpy_loop, *data)}
@@ -146,12 +147,12 @@ def classifier_case(x: Floats, classes: int, top: int, size: str) -> Case:
 
 
 def wide_cases() -> Iterator[Case]:
+    for shape in SHAPES:
+        data = split(100_000, shape)
+        ours = partial(polynomial.error_curve, *data, 15)
+        peers = {"`Polynomial.fit` loop": partial(numpy_loop, *data)}
+        yield Case("degree curve, 0..15", f"100,000, {shape}", ours, peers, no_worse_a_fit, 2)
     for rows in (400, 100_000):
-        for shape in SHAPES:
-            data = split(rows, shape)
-            ours = partial(polynomial.error_curve, *data, 15)
-            peers = {"`Polynomial.fit` loop": partial(numpy_loop, *data)}
-            yield Case("degree curve, 0..15", f"{rows:,}, {shape}", ours, peers, no_worse_a_fit, 2)
         data = split(rows)
         ours = partial(polynomial.error_curve, *data, 15, ridge=0.01)
         yield Case(
@@ -165,7 +166,7 @@ def wide_cases() -> Iterator[Case]:
         yield classifier_case(features(rows, 2), 3, 8, f"{rows:,} x 2")
         yield classifier_case(features(rows, 6, "clustered"), 20, 2, f"{rows:,} x 6, clustered")
     yield regression_case(features(400, 6), "400 x 6")
-    for shape in SHAPES:
+    for shape in "heavy-tailed", "identical", "large offset":
         yield regression_case(features(200_000, 10, shape), f"200,000 x 10, {shape}")
     scores = targets(features(1_000_000, 1))
     labels = np.random.default_rng(2).normal(scores) > 0

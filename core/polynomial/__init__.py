@@ -123,6 +123,11 @@ def error_curve(
     return Curve(np.arange(max_degree + 1), train, test if test_rows else None, leave_one_out, "degree")
 
 
+def warm_up() -> None:
+    """Compile or load the loops now, so that no later call waits for them."""
+    error_curve([0, 1, 2], [0, 1, 0], None, None, 1, ridge=1)
+
+
 def _as_x(x: ArrayLike, name: str, columns: ColumnNames) -> Floats:
     return as_vector(in_training_order(x, columns, name), name)
 

@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import Ridge
 
-from core import least_squares, polynomial
+from core import least_squares, polynomial, progress
 from core.curves import minimisers
 from core.errors import InputError
 from tests.oracles import exact_least_squares as oracle
@@ -267,3 +267,17 @@ def test_the_whole_range_of_float64_can_be_fitted():
 def test_bad_input_is_explained(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+def test_rows_shared_among_the_cores_give_the_curve_of_one_fit_per_degree():
+    random = np.random.default_rng(0)
+    x = random.lognormal(size=45_001)
+    y, seen = np.sin(x) + random.normal(0, 0.3, len(x)), []
+    with progress.listening(seen.append):
+        curve = polynomial.error_curve(x, y, None, None, 4)
+    assert seen == sorted(seen) and seen[-1] == 1
+    for degree in range(5):
+        q = np.linalg.qr(np.vander(x / x.max(), degree + 1))[0]
+        residuals, leverage = y - q @ (q.T @ y), np.square(q).sum(axis=1)
+        assert curve.train[degree] == pytest.approx(np.mean(residuals**2), rel=1e-10)
+        assert curve.leave_one_out[degree] == pytest.approx(np.mean((residuals / (1 - leverage)) ** 2))

@@ -29,9 +29,11 @@ class FastSearch:
 
     def __init__(self, exact: Distances, k: int, *, with_distances: bool) -> None:
         self.exact, self.k, self.with_distances = exact, k, with_distances
+        progress.report(0.0)
         # Only the first k copies of a point can ever be neighbours.
         self.rows, copies = _first_copies(exact.train.T, k)
         self.count = k + math.ceil(copies)
+        progress.report(0.0)
         self.rough = RoughCoordinates(exact, self.rows)
 
         many = len(self.rough.train) > MOST_FEATURES_IN_FLOAT64
