@@ -18,6 +18,7 @@ def rank(rows: Ints, distances: Floats, uncertainty: Floats, k: int) -> Ranking:
     starts = np.arange(0, rows.size, rows.shape[1])[:, None]
     order = distances.argsort(axis=1) + starts
     rows, distances, uncertainty = rows.take(order), distances.take(order), uncertainty.take(order)
+    uncertainty = _largest_among_equals(distances, uncertainty)
     low, high = (distances - uncertainty).ravel(), (distances + uncertainty).ravel()
 
     starts_a_tie = np.append(True, low[1:] > high[:-1])
@@ -39,3 +40,13 @@ def rank(rows: Ints, distances: Floats, uncertainty: Floats, k: int) -> Ranking:
         distances.take(nearest_member),
         uncertainty.take(nearest_member),
     )
+
+
+def _largest_among_equals(distances: Floats, uncertainty: Floats) -> Floats:
+    """Equal distances share their largest uncertainty, so that it does not matter which was sorted first."""
+    is_new = np.ones(distances.shape, bool)
+    is_new[:, 1:] = distances[:, 1:] != distances[:, :-1]
+    if (is_new[:, 1:] | (uncertainty[:, 1:] == uncertainty[:, :-1])).all():
+        return uncertainty
+    largest = np.maximum.reduceat(uncertainty.ravel(), np.flatnonzero(is_new))
+    return largest[is_new.cumsum() - 1].reshape(distances.shape)

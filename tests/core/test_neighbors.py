@@ -192,6 +192,13 @@ def test_a_chain_of_near_misses_is_not_one_tie():
     assert np.abs(found - np.arange(200)[::-1]).max() <= 8
 
 
+def test_distances_that_round_alike_are_ordered_as_by_the_plain_search():
+    rng = np.random.default_rng(8)
+    x, far = rng.normal(size=(200, 12)), rng.normal(size=(50, 12)) * 1e13
+    found = nearest(x, far, 40, metric="manhattan")
+    assert (np.diff(found.distances) == 0).any()
+
+
 @every_metric
 def test_tiny_ordinary_and_huge_values_in_one_table(metric):
     rng = np.random.default_rng(5)
