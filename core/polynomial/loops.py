@@ -15,6 +15,7 @@ from ..inputs import Bools, Floats
 from ..qr import HIGH_LEVERAGE
 
 BLOCK = 128  # so that a block stays in the fastest cache
+RUN = 16 * BLOCK
 NEGLIGIBLE = 1e-290  # a sum of squares that underflow may have spoilt; a whole column's is at least 1
 
 _compiled: Any = partial(compiled, _nrt=False)
@@ -22,8 +23,8 @@ _compiled: Any = partial(compiled, _nrt=False)
 
 def factorise(u: Floats, t: Floats, nodes: Floats, divisors: Floats) -> Floats:
     """R with Q't as one more column, where Phi = QR."""
-    r = np.zeros((len(nodes) + 1, len(nodes) + 2))
-    _factorise(u, t, nodes, divisors, r, aligned((len(r) + 1, BLOCK)))
+    r, partial_r = np.zeros((2, len(nodes) + 1, len(nodes) + 2))
+    _factorise(u, t, nodes, divisors, r, partial_r, aligned((len(r) + 1, BLOCK)))
     return r
 
 
@@ -57,9 +58,19 @@ def squared_errors(
 
 
 @_compiled
-def _factorise(u: Floats, t: Floats, nodes: Floats, divisors: Floats, r: Floats, block: Floats) -> None:
-    for start in range(0, len(u), BLOCK):
-        _fill(block, u[start:], t[start:], nodes, divisors)
+def _factorise(
+    u: Floats, t: Floats, nodes: Floats, divisors: Floats, r: Floats, partial_r: Floats, block: Floats
+) -> None:
+    """Each update rounds `r`, so a `RUN` of rows is gathered in `partial_r` and added as one block."""
+    for run in range(0, len(u), RUN):
+        for start in range(run, min(run + RUN, len(u)), BLOCK):
+            _fill(block, u[start:], t[start:], nodes, divisors)
+            _reflect(partial_r, block)
+        for j in range(len(block)):
+            for i in range(BLOCK):
+                block[j, i] = 0.0
+            for i in range(len(r)):
+                block[j, i], partial_r[i, j] = partial_r[i, j], 0.0
         _reflect(r, block)
 
 

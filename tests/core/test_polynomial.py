@@ -281,3 +281,9 @@ def test_rows_shared_among_the_cores_give_the_curve_of_one_fit_per_degree():
         residuals, leverage = y - q @ (q.T @ y), np.square(q).sum(axis=1)
         assert curve.train[degree] == pytest.approx(np.mean(residuals**2), rel=1e-10)
         assert curve.leave_one_out[degree] == pytest.approx(np.mean((residuals / (1 - leverage)) ** 2))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_an_exact_fit_to_many_rows_has_no_error(seed):
+    x = np.random.default_rng(seed).integers(50, size=30_000) / 8
+    assert not polynomial.error_curve(x, 3 + 2 * x, None, None, 6).train[1:].any()
