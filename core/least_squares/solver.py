@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.linalg import solve_triangular
+from scipy.linalg import lapack, solve_triangular
 
 from .. import qr
 from ..floats import overflow_as_inf, same_to_rounding
@@ -108,7 +108,7 @@ class Problem:
         for degree in degrees:
             size = monomials.count(features, degree)
             basis = replace(full, monomials=monomials.up_to(features, degree))
-            yield _solve_by_svd(basis, r[:size, :size], projected[:size])
+            yield _solve_triangle(basis, r[:size, :size], projected[:size])
 
 
 def best_classes(scores: Floats) -> Ints:
@@ -133,10 +133,15 @@ def _centre_and_scale(x: Floats) -> tuple[Floats, Floats, Floats]:
     return x, centre, scale
 
 
-def _solve_by_svd(basis: Basis, r: Floats, projected: Floats) -> Fit:
+def _solve_triangle(basis: Basis, r: Floats, projected: Floats) -> Fit:
     """The solution of R W = Q'T."""
     lengths = np.linalg.norm(r, axis=0)
     lengths[lengths == 0] = 1.0
+    if len(r) == len(lengths):
+        r_inverse, is_singular = lapack.dtrtri(r)
+        # This bounds the condition number, so the rank is surely full and the slower SVD is not needed.
+        if not is_singular and np.linalg.norm(r_inverse * lengths[:, None]) * len(r) < 1 / RANK_TOLERANCE:
+            return Fit(basis, r_inverse @ projected, r_inverse, r)
     left, singular, right = np.linalg.svd(r / lengths, full_matrices=False)
     rank = np.count_nonzero(singular > RANK_TOLERANCE * singular[0])
     r_inverse = right[:rank].T / singular[:rank] / lengths[:, None]

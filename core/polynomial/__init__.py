@@ -107,12 +107,14 @@ def error_curve(
     max_degree = as_count(max_degree, "max_degree", 0, MAX_DEGREE)
     test_rows = as_test_rows(x_test, y_test)
     query, actual = _as_rows(*test_rows, "_test", column_names(x_train)) if test_rows else (x[:0], y[:0])
-    with progress.step(0, 2):
+    steps = 3 if test_rows else 2
+    with progress.step(0, steps):
         fits = solver.solve(x, y, max_degree, _as_ridge(ridge))
     errors = np.zeros((3, len(fits.weights)))
-    with progress.step(1, 2):
+    with progress.step(1, steps):
         errors[:2] = solver.training_errors(fits)
     for rows in row_blocks(len(query), len(fits.weights)):
+        progress.report((2 + rows.stop / len(query)) / steps)
         residuals = fits.predict(query[rows])
         residuals -= fits.units.reduce(actual[rows])
         residuals *= fits.units.scale / math.sqrt(len(query))
