@@ -18,10 +18,10 @@ lint: .venv/dev.installed
 	npm install --prefix .ci --no-package-lock --no-audit --no-fund --silent
 	.ci/node_modules/.bin/eslint --config .ci/eslint.config.mjs --max-warnings 0 pages/live/web
 
-bench: .venv/dev.installed
+bench: .venv/bench.installed
 	$(BIN)/python -m benchmarks $(ARGS)
 
-bench-wide: .venv/dev.installed
+bench-wide: .venv/bench.installed
 	$(BIN)/python -m benchmarks --wide $(ARGS)
 
 bench-browser: .venv/dev.installed
@@ -36,6 +36,10 @@ $(BIN)/pip:
 
 .venv/run.installed: requirements.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt
+	touch $@
+
+.venv/bench.installed: requirements-bench.txt .venv/dev.installed
+	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements-bench.txt
 	touch $@
 
 .venv/dev.installed: requirements.txt requirements-dev.txt | $(BIN)/pip
