@@ -118,7 +118,7 @@ def checked_solution(
 ) -> DualSolution:
     """The solution for f and signed = y alpha, or a `SolveError` if any row fails a condition.
 
-    `values` is f on the rows, from a caller that holds their kernel matrix.
+    `values` is f on the rows, from a caller that has a quicker way to compute it.
     """
     alpha = rows.y * signed + 0.0  # no -0.0
     check = check_kkt(rows.x, rows.y, alpha, c, f, f.values(rows.x) if values is None else values)

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
 from itertools import combinations_with_replacement
 from numbers import Real
@@ -10,6 +11,7 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
+from .. import progress
 from ..duplicates import distinct_rows
 from ..errors import InputError
 from ..inputs import Floats, as_count, as_matrix, check_choice
@@ -70,8 +72,18 @@ def gram(kernel: Kernel, a: Floats, b: Floats) -> Floats:
     from . import rbf
 
     values = np.empty((len(a), len(b)))
-    rbf.gram(float(kernel.gamma), _packed(a), _packed(b), values)
+    for part in between_reports(len(a), b):
+        rbf.gram(float(kernel.gamma), _packed(a[part]), _packed(b), values[part])
     return values
+
+
+def between_reports(count: int, x: Floats) -> Iterator[slice]:
+    """Slices of `count` points whose kernel values with x take some 30 ms each, so that a job can stop."""
+    size = 1 + 500_000_000 // (1 + len(x) * (12 + x.shape[1]))
+    for start in range(0, count, size):
+        if start:
+            progress.report(0)
+        yield slice(start, start + size)
 
 
 def lengths(kernel: Kernel, x: Floats) -> Floats:

@@ -124,7 +124,8 @@ def sweep(x: ArrayLike, y: ArrayLike, settings: Iterable[Setting]) -> list[Machi
 def warm_up() -> None:
     """Load or compile the kernel solver's loops now, so that no later call waits for that."""
     x = np.linspace(0, 1, 20)
-    fit(x, np.arange(20) % 2, 1e4, Kernel("rbf"))  # ill-conditioned, so that SMO cannot finish alone
+    # Ill-conditioned, so that SMO cannot finish alone.
+    fit(x, np.arange(20) % 2, 1e4, Kernel("rbf")).predict(x)
 
 
 @time_limit()

@@ -92,6 +92,34 @@ def test_a_kernel_takes_its_most_rows_in_little_memory_and_refuses_more():
     assert np.mean(dual.predict(x[:2000]) == y[:2000]) > 0.98
 
 
+@pytest.mark.parametrize(("rows", "kernel"), [(500, None), (500, RBF), (4500, RBF)])
+def test_one_fit_reports_its_progress_and_stops_when_the_listener_raises(rows, kernel):
+    x, y = make_moons(rows, noise=0.3, random_state=0)
+    fractions = []
+    with progress.listening(fractions.append):
+        svm.fit(x, y, 10, kernel)
+    assert fractions == sorted(fractions)
+    assert (len(fractions) > 3, fractions[0] < 0.1, fractions[-1]) == (True, True, 1)
+    with progress.listening(sys.exit), pytest.raises(SystemExit):
+        svm.fit(x, y, 10, kernel)
+
+
+def test_warming_up_leaves_no_loop_to_compile():
+    code = """
+from core import svm
+from core.svm import rbf
+from core.svm.fast import active_set, smo
+loops = [rbf.gram, rbf.add_weighted_sum, smo._steps, active_set._append, active_set._rounds]
+svm.warm_up()
+print(*(len(loop.signatures) for loop in loops))
+x = [(i % 7, i % 5) for i in range(30)]
+svm.fit(x, [0, 1, 1] * 10, 9, svm.Kernel("rbf", gamma=1)).grid_codes([0], [1])
+print(*(len(loop.signatures) for loop in loops))
+"""
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[2], text=True)
+    assert printed.split() == ["1"] * 10
+
+
 def test_default_gamma_is_scikit_learns():
     x, y = make_moons(30, random_state=0)
     assert svm.default_gamma(x) == pytest.approx(SVC().fit(x, y)._gamma)

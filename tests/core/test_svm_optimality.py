@@ -8,6 +8,7 @@ from sklearn.datasets import load_breast_cancer, make_moons
 
 from core import svm
 from core.errors import NotSeparableError, SolveError
+from core.svm import kernels
 from core.svm.fast import kernel as fast_kernel
 from tests.oracles import svm as oracle
 
@@ -97,9 +98,30 @@ def test_a_cubic_kernel_at_an_offset_of_1e9_is_refused_rather_than_guessed():
         svm.solve_dual(*HARDSHIPS["offset 1e9"], 1, svm.Kernel("polynomial"))
 
 
-def test_a_hard_margin_beyond_float64_is_refused():
+@pytest.mark.parametrize("rows", [200, 1500])
+def test_a_hard_margin_beyond_float64_is_refused(rows):
     with pytest.raises(SolveError, match="soft margin"):
-        svm.solve_dual(*clouds(200, 1, apart=0), kernel=svm.Kernel("rbf"))
+        svm.solve_dual(*clouds(rows, 1, apart=0), kernel=svm.Kernel("rbf"))
+
+
+@pytest.mark.parametrize("features", [1, 2, 7])
+def test_compiled_kernel_values_are_right_to_the_last_digits(features):
+    x, kernel = clouds(600, features)[0] + 1e6, svm.Kernel("rbf", gamma=1.5)
+    expected = oracle.kernel_matrix(kernel, x[:50], x).astype(float)
+    # The exponent's own rounding is magnified by its size.
+    error = np.abs(kernels.gram(kernel, x[:50], x) / expected - 1) / (1 - np.log(expected))
+    assert error.max() < 1e-15
+    assert kernels.weighted_sum(kernel, x, x[:50], np.arange(50.0)) == pytest.approx(
+        np.arange(50) @ expected, rel=1e-13
+    )
+
+
+@pytest.mark.parametrize(("features", "c"), [(2, 100), (10, 100)])
+def test_noisy_labels_are_solved_far_within_the_tolerance(features, c):
+    x, y = clouds(500, features, apart=1)
+    dual = svm.fit(x, y, c, svm.Kernel("rbf", gamma=1 / features)).pairs[0, 1].solution
+    assert_optimal(x, y, dual)
+    assert max(condition.residual for condition in svm.certify(x, y, dual).conditions) < 1e-10
 
 
 @pytest.mark.parametrize("kernel", [svm.Kernel("rbf", gamma=5), svm.Kernel("polynomial", degree=5)])
@@ -149,8 +171,9 @@ def test_blocks_agree_with_the_whole_kernel_matrix(monkeypatch, c, gamma, max_fr
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_many_rows_with_no_free_support_vector_get_the_middle_b(seed):
-    x, y = clouds(fast_kernel.WHOLE_ROWS + 100, seed=seed)
+def test_many_rows_with_no_free_support_vector_get_the_middle_b(monkeypatch, seed):
+    monkeypatch.setattr(fast_kernel, "WHOLE_ROWS", 0)
+    x, y = clouds(1600, seed=seed)
     kernel = svm.Kernel("rbf", gamma=0.3)
     expected = oracle.libsvm(x, y, 1e-3, kernel).intercept_[0]
     assert svm.solve_dual(x, y, 1e-3, kernel).b == pytest.approx(expected, abs=1e-6)
@@ -189,7 +212,9 @@ def test_heavy_tails_under_a_large_c(seed):
     assert_optimal(x, y, svm.fit(x, y, 1e6).pairs[0, 1].solution)
 
 
-def test_a_rare_class_that_leaves_a_kernel_nothing_to_learn():
-    x = np.random.default_rng(3).normal(size=(3000, 1))
-    y = np.where(np.arange(3000) < 20, 1.0, -1.0)
+@pytest.mark.parametrize("whole_rows", [0, 2000])
+def test_a_rare_class_that_leaves_a_kernel_nothing_to_learn(monkeypatch, whole_rows):
+    monkeypatch.setattr(fast_kernel, "WHOLE_ROWS", whole_rows)
+    x = np.random.default_rng(3).normal(size=(2000, 1))
+    y = np.where(np.arange(2000) < 20, 1.0, -1.0)
     assert_optimal(x, y, svm.solve_dual(x, y, 1, svm.Kernel("rbf")))

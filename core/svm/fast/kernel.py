@@ -10,7 +10,7 @@ from ...duplicates import distinct_rows
 from ...floats import EPSILON
 from ...inputs import Floats, Ints
 from ..certificate import checked_solution
-from ..kernels import Kernel, gram, lengths, weighted_sum
+from ..kernels import Kernel, between_reports, gram, lengths, weighted_sum
 from ..limits import TwoClasses, check_kernel_values
 from ..model import DualSolution, kernel_sum
 from ..problem import HOPELESS_ROUNDING, Estimate, Problem, bounds
@@ -18,10 +18,12 @@ from ..separability import require_one_label_per_point
 from ..ties import with_final_b, with_middle_b
 
 NAME = "SMO and active sets"
-WHOLE_ROWS = 2500  # up to here, one block holds every row
+WHOLE_ROWS = 4000  # up to here, one block holds every row
 NEW_ROWS = 500
 MAX_FREE = 4000  # in one block, whose matrix and factor then take about 250 MB
 NEAR = 0.02  # blocks are solved roughly until no two residuals are further out of order than this
+# With more free rows than a block holds, every digit costs several passes over all of them.
+CROWDED_ERROR = 2e-7
 MAX_STALLS = 3
 
 
@@ -52,8 +54,8 @@ class KernelSolver:
         upper = self.copies * np.float64(c or np.inf)
         problem = KernelProblem(self.y, upper, lengths(self.kernel, self.x))
         signed, _, b, _ = optimum = with_final_b(problem, self._optimum(problem, self._start(c)))
-        # The matrix gives f quickly, but its rounding is not that of `decision_function`.
-        is_precise = self.matrix is not None and problem.rounding(optimum).max() < 1e-9
+        # K s gives f quickly, but its rounding is not that of `decision_function`.
+        is_precise = problem.rounding(optimum).max() < 1e-8
         values = (self._times(signed) + b)[self.inverse] if is_precise else None
         signed = np.where(np.abs(signed) == upper, self.y * (c or 0), signed / self.copies)[self.inverse]
         f = kernel_sum(self.kernel, self.rows.x, signed, b)
@@ -74,8 +76,10 @@ class KernelSolver:
         """K s."""
         if self.matrix is not None and signed.any():
             return self.matrix @ signed
-        support = np.flatnonzero(signed)
-        return weighted_sum(self.kernel, self.x, self.x[support], signed[support])
+        support, product = np.flatnonzero(signed), np.zeros(len(signed))
+        for part in between_reports(len(support), self.x):
+            product += weighted_sum(self.kernel, self.x, self.x[support[part]], signed[support[part]])
+        return product
 
     def _optimum(self, problem: KernelProblem, signed: Floats) -> Estimate:
         """The optimum from a feasible start, or where rounding ends progress; the KKT check decides."""
@@ -84,16 +88,18 @@ class KernelSolver:
         while True:
             current = with_middle_b(current, problem.low, problem.high)
             error = 2 * problem.violation(current).max()  # how far two residuals are out of order
-            tolerance = problem.tolerance(current).min()
-            if stalls == MAX_STALLS or not error > 2 * tolerance:
+            tolerance = problem.tolerance(current).min() if current.signed.any() else 1e-12
+            is_crowded = np.count_nonzero(problem.is_free(current.signed)) > MAX_FREE
+            if stalls == MAX_STALLS or not error > (CROWDED_ERROR if is_crowded else 2 * tolerance):
                 return current
-            if self.matrix is None:
+            block: Ints = np.arange(len(signed))
+            matrix, gap = self.matrix, 0.0
+            if matrix is None:
                 progress.report(_fraction_done(problem, current, error))
                 block = _block(problem, current, blocks := blocks + 1)
-                is_rough = error > NEAR * problem.range_of_f(current)
-                matrix, gap = gram(self.kernel, self.x[block], self.x[block]), error / 5 if is_rough else 0.0
-            else:
-                block, matrix, gap = np.arange(len(signed)), self.matrix, 0.0
+                matrix = gram(self.kernel, self.x[block], self.x[block])
+                if is_crowded or error > NEAR * problem.range_of_f(current):
+                    gap = error / (30 if is_crowded else 5)
             signed = _solve_block(problem, current, block, matrix, gap, tolerance)
             del matrix  # before the next one is built
             change, last = signed - current.signed, current
@@ -109,8 +115,9 @@ def _solve_block(
 
     signed, part = start.signed.copy(), start.signed[block]
     arguments = matrix, start.residual[block], part, problem.low[block], problem.high[block]
-    # SMO alone must reach the last digits, as the active-set method does.
-    if not smo.approach(*arguments, gap or tolerance / 10_000):
+    # Where it is cheap, SMO too goes on to the last digit, as the active-set method does.
+    finest = tolerance if len(block) > NEW_ROWS else 4 * EPSILON
+    if not smo.approach(*arguments, gap or finest):
         active_set.finish(*arguments, max(gap, tolerance) / 2)
     signed[block] = part
     return problem.round_to_bounds(signed)
@@ -124,13 +131,15 @@ def _is_stalled(problem: Problem, last: Estimate, current: Estimate) -> bool:
 
 
 def _block(problem: Problem, estimate: Estimate, seed: int) -> Ints:
-    """The free rows, plus violators from both sides; if those are few, the rows nearest to violating.
+    """The free rows (or their worst), plus violators from both sides, or else the rows nearest to violating.
 
-    They are drawn at random: the worst ones are a biased sample, and fitting them makes f oscillate.
+    Violators are drawn at random: the worst ones are a biased sample, and fitting them makes f oscillate.
     """
     signed, _, _, residual = estimate
     random = np.random.default_rng(seed)
-    free = random.permutation(np.flatnonzero(problem.is_free(signed)))[:MAX_FREE]
+    free = np.flatnonzero(problem.is_free(signed))
+    if len(free) > MAX_FREE:
+        free = free[np.argsort(-np.abs(residual[free] - np.median(residual[free])))[:MAX_FREE]]
     parts, most = [free], min(len(free) // 2, MAX_FREE - len(free)) // 2
     for may_move, slope in ((signed < problem.high, residual), (signed > problem.low, -residual)):
         violation = np.where(may_move, slope, -np.inf)

@@ -6,14 +6,19 @@ Steps are cheap and soon find roughly which rows are free, but the last digits c
 import numpy as np
 
 from ... import progress
+from ...floats import EPSILON
 from ...inputs import Floats
 from ..compiled import WORK_PER_CALL, compiled
+from ..problem import HOPELESS_ROUNDING
 
 INDEX_BITS = 0xFFFF  # more than a block has rows
 
 
 def approach(matrix: Floats, residual: Floats, signed: Floats, low: Floats, high: Floats, gap: float) -> bool:
-    """Take steps in place while they pay. True if no two rows' residuals are over `gap` out of order."""
+    """Take steps in place while they pay. False if the active-set method should go on from there.
+
+    The steps are done when no two rows' residuals are over `gap` out of order.
+    """
     rows, spent = len(signed), 0
     while True:
         progress.report(0)
@@ -21,6 +26,8 @@ def approach(matrix: Floats, residual: Floats, signed: Floats, low: Floats, high
         changed, free = _steps(matrix, residual, signed, low, high, gap, steps)
         if changed < 0:
             return True
+        if EPSILON * (np.abs(signed) * matrix.diagonal()).max() > HOPELESS_ROUNDING:
+            return False
         # The active-set method costs a factorisation, and then a solve for each row that changes sides.
         spent += steps
         if 100 * spent * rows > free**3 and 4 * steps * rows > changed * free * (free + rows / 4):
