@@ -13,7 +13,7 @@ from .floats import overflow_as_inf
 from .inputs import Floats, Labels, as_count, as_vector, column_names, in_training_order
 from .methods import Method
 from .methods.method import Job
-from .reprs import ShortRepr
+from .reprs import Result
 from .splits import random_stream
 
 DRAWN_FITS = 20
@@ -21,8 +21,8 @@ MAX_RESAMPLES = 10_000
 MOST_MEASURED_ROWS = 2_000
 
 
-@dataclass(frozen=True, repr=False)
-class Decomposition(ShortRepr):
+@dataclass(frozen=True, repr=False, eq=False)
+class Decomposition(Result):
     """One entry per value of the setting. `fits` is (values, up to 20, grid); `mean_fit` is (values, grid).
 
     For the bootstrap `noise` is None and `bias_squared` includes it: real data cannot tell them apart.
@@ -35,6 +35,7 @@ class Decomposition(ShortRepr):
     variance: Floats
     noise: float | None
     error: Floats
+    _shown = "values bias_squared variance noise error"
 
 
 @np.errstate(all="ignore")

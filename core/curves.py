@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .inputs import Floats, Labels
-from .reprs import ShortRepr
+from .reprs import Result
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-@dataclass(frozen=True, repr=False)
-class Curve(ShortRepr):
+@dataclass(frozen=True, repr=False, eq=False)
+class Curve(Result):
     """Errors at each of the `setting`'s `values`. `test` is None without test rows; NaN is undefined."""
 
     values: Labels
@@ -21,6 +21,12 @@ class Curve(ShortRepr):
     test: Floats | None
     leave_one_out: Floats
     setting: str
+    _shown = "setting values train test leave_one_out best_values"
+
+    @property
+    def best_values(self) -> Labels:
+        """Every value with the least leave-one-out error."""
+        return minimisers(self.values, self.leave_one_out)
 
     def to_frame(self) -> "pd.DataFrame":
         """The columns train, test (if there are test rows) and leave_one_out, indexed by the setting."""

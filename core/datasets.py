@@ -8,14 +8,15 @@ import pandas as pd
 
 from . import generators
 from .inputs import Floats, as_count, check_choice
+from .reprs import ShortRepr
 from .splits import random_stream
 from .tables import MAX_ROWS, read_table
 
 FOLDER = Path(__file__).resolve().parent.parent / "data"
 
 
-@dataclass(frozen=True)
-class Dataset:
+@dataclass(frozen=True, repr=False)
+class Dataset(ShortRepr):
     """A file in `data/`, or a generator with its default size and noise. The target is the last column."""
 
     title: str
@@ -29,6 +30,7 @@ class Dataset:
     noise: float = 0.25
     seed: int = 0  # one whose sample shows the set's point
     truth: Callable[[Floats], Floats] | None = None
+    _shown = "title task about"
 
 
 DATASETS = {

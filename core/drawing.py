@@ -13,6 +13,7 @@ from .errors import InputError
 from .inputs import Bools, Floats, Labels, as_matrix, as_vector
 from .plane import DRAWABLE, Window, all_classes, places, rounded
 from .prepare import MAX_CLASSES, SET_COLUMN, TASKS, Prepared, suggest
+from .reprs import Result
 
 MAX_LINK_ROWS = 500
 MAX_LINK_LENGTH = 6000
@@ -20,8 +21,8 @@ _MAX_UNPACKED = 100_000
 _DAMAGED = "The drawn points in this link are incomplete or damaged."
 
 
-@dataclass(frozen=True)
-class Drawing:
+@dataclass(frozen=True, repr=False, eq=False)
+class Drawing(Result):
     """`names` are the features' columns and then the target's.
 
     `classes` outlive their rows, so colours stay put. `categories` holds, for each column of text, what 0
@@ -36,6 +37,7 @@ class Drawing:
     classes: tuple[Any, ...]
     window: Window
     categories: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    _shown = "task names x y classes"
 
     def frame(self) -> pd.DataFrame:
         frame = pd.DataFrame(self.x, columns=list(self.names[:-1]))

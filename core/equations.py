@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .floats import EPSILON, same_to_rounding
 from .inputs import Floats
+from .reprs import Result
 
 Decimals = NDArray[Any]
 PRECISE = Context(prec=80)
@@ -25,8 +26,8 @@ _MOST_CANCELLATION = Decimal("1e8")
 _SMALLEST_TERM, _LARGEST_TERM = Decimal("1e-290"), Decimal("1e290")
 
 
-@dataclass(frozen=True)
-class Form:
+@dataclass(frozen=True, repr=False, eq=False)
+class Form(Result):
     """One way to write a fit: in powers of x, of (x - centre) / scale, or in Newton's products of those.
 
     `coefficients` is (terms, outputs). `sizes` and `noise` are (terms,): each term's largest absolute
@@ -39,15 +40,17 @@ class Form:
     noise: Decimals
     centres: Sequence[Decimal] = ()
     scale: Decimal = Decimal(1)
+    _shown = "kind coefficients centres scale"
 
 
-@dataclass(frozen=True)
-class Rounded:
+@dataclass(frozen=True, repr=False, eq=False)
+class Rounded(Result):
     """The chosen form's coefficients, with as few digits as give the fit and in full. Noise is 0 in both."""
 
     form: Form
     short: Decimals
     full: Decimals
+    _shown = "form short"
 
 
 def decimals(values: ArrayLike) -> Decimals:

@@ -12,6 +12,7 @@ from numpy.random import RandomState
 from numpy.typing import ArrayLike
 
 from .inputs import Floats, Labels
+from .reprs import ShortRepr
 from .shapes import Arc, Box, Centres, Shape
 
 Sample = tuple[Floats, Labels]
@@ -23,13 +24,14 @@ DECIMALS = 3
 MIXTURE_SEED = 105
 
 
-@dataclass(frozen=True, eq=False)
-class Recipe:
+@dataclass(frozen=True, repr=False, eq=False)
+class Recipe(ShortRepr):
     """Deal the rows evenly among the shapes, put each at random on its shape, and add normal noise."""
 
     shapes: Sequence[Shape]  # all of one kind
     labels: Sequence[Any]  # the class of each shape
     order: Literal["C", "F"] = "C"  # random numbers are dealt row by row, or column by column
+    _shown = "labels"
 
     def __call__(self, size: int, noise: float, random: RandomState) -> Sample:
         dealt = random.permutation(size) % len(self.shapes)

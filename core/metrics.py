@@ -9,16 +9,17 @@ from numpy.typing import ArrayLike
 from .errors import InputError
 from .floats import TargetUnits, overflow_as_inf
 from .inputs import Floats, Ints, Labels, as_labels, as_vector
-from .reprs import ShortRepr
+from .reprs import Result
 
 
-@dataclass(frozen=True, repr=False)
-class Roc(ShortRepr):
+@dataclass(frozen=True, repr=False, eq=False)
+class Roc(Result):
     """From (0, 0) to (1, 1), one point per distinct score. All NaN unless both classes are present."""
 
     false_positive_rate: Floats
     true_positive_rate: Floats
     area: float
+    _shown = "area false_positive_rate true_positive_rate"
 
 
 def error_rate(y: ArrayLike, predicted: ArrayLike) -> float:

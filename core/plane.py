@@ -11,6 +11,7 @@ from . import transform
 from .errors import InputError
 from .inputs import Floats, Ints, Labels
 from .prepare import Part, Prepared
+from .reprs import Result
 
 Window = tuple[float, float, float, float]
 ASPECT = 1.5
@@ -18,14 +19,15 @@ ALIKE = 2.5
 DRAWABLE = 1e150
 
 
-@dataclass(frozen=True)
-class Components:
+@dataclass(frozen=True, repr=False, eq=False)
+class Components(Result):
     """The standardised training rows' first two principal components, and their share of the variance."""
 
     mean: Floats
     scale: Floats
     directions: Floats  # (2, features)
     share: float
+    _shown = "share directions"
 
     @classmethod
     def of(cls, x: Floats) -> "Components":
@@ -46,8 +48,8 @@ class Components:
         return self.mean + places @ self.directions * self.scale
 
 
-@dataclass(frozen=True)
-class Plane:
+@dataclass(frozen=True, repr=False, eq=False)
+class Plane(Result):
     """One or two features, `axes`, vary over `window` (x0, x1, y0, y1); the others are held at `anchor`.
 
     All in the data's own units. With `components`, those are the picture's axes instead. `ratio` is how much
@@ -63,6 +65,7 @@ class Plane:
     classes: tuple[Any, ...]
     components: Components | None = None
     zoom: Window | None = None
+    _shown = "axes visible shape classes"
 
     @property
     def hides_features(self) -> bool:

@@ -5,7 +5,7 @@ Each shape takes `dimensions` uniform numbers from 0 to 1 per row, which `at` tu
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -37,7 +37,7 @@ class Centres:
 class Arc:
     """The points `path(t)`, for t uniform from 0 to 1."""
 
-    path: Callable[[Floats], Floats]
+    path: Callable[[Floats], Floats] = field(repr=False)
     dimensions = 1
 
     def at(self, uniform: Floats) -> Floats:

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from .inputs import Floats, check_choice
+from .reprs import Result
 
 SCALINGS = ("none", "minmax", "standard")
 
 
-@dataclass(frozen=True)
-class Transform:
+@dataclass(frozen=True, repr=False, eq=False)
+class Transform(Result):
     """Per feature: the value that fills a gap, then (x - offset) / scale."""
 
     fill: Floats

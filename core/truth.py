@@ -23,6 +23,7 @@ from .errors import InputError
 from .floats import overflow_as_inf
 from .generators import DECIMALS, Recipe
 from .inputs import Floats, Labels, as_labels, as_matrix, check_choice, encode_classes
+from .reprs import ShortRepr
 from .shapes import Centres, Shape
 
 # Divides evenly among 2, 3 or 4 shapes, and among the mixture's 20 means.
@@ -34,12 +35,13 @@ LEAST_NOISE = 1e-6
 FAR = 1e8
 
 
-@dataclass(frozen=True, eq=False)
-class Classification:
+@dataclass(frozen=True, repr=False, eq=False)
+class Classification(ShortRepr):
     """The distribution of a recipe's rows, whose noise has the standard deviation `noise`."""
 
     recipe: Recipe
     noise: float
+    _shown = "classes noise bayes_error"
 
     @property
     def classes(self) -> Labels:
@@ -85,12 +87,13 @@ class Classification:
         return self.posterior(self.points)
 
 
-@dataclass(frozen=True, eq=False)
-class Regression:
+@dataclass(frozen=True, repr=False, eq=False)
+class Regression(ShortRepr):
     """y = function(x) + normal noise of standard deviation `noise`, for x uniform from 0 to 1."""
 
     function: Callable[[Floats], Floats]
     noise: float
+    _shown = "noise bayes_error"
 
     @cached_property
     def points(self) -> Floats:

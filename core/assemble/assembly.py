@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..errors import InputError
 from ..prepare.names import is_unnamed, listed
+from ..reprs import Result
 from ..tables import Table
 from .file import File
 from .likeness import aligned
@@ -17,8 +18,8 @@ class IncompleteError(InputError):
     """The files cannot be used until another one comes. The message says which."""
 
 
-@dataclass(frozen=True, repr=False)
-class Assembly:
+@dataclass(frozen=True, repr=False, eq=False)
+class Assembly(Result):
     """`target` is known only where the files show it. `roles` and `tables` are by file name."""
 
     frame: pd.DataFrame
@@ -28,9 +29,7 @@ class Assembly:
     unlabelled: str | None = None  # the name of the file of rows to predict
     to_predict: pd.DataFrame | None = None  # those rows, under the training table's column names
     tables: dict[str, Table] = field(default_factory=dict)
-
-    def __repr__(self) -> str:
-        return f"Assembly(target={self.target!r}, roles={self.roles!r})"
+    _shown = "frame test target roles"
 
 
 def assemble(frames: Mapping[str, pd.DataFrame]) -> Assembly:

@@ -19,7 +19,7 @@ from ..errors import InputError
 from ..inputs import Bools, Floats, Ints, Labels, as_labels, as_test_rows, as_vector, class_code
 from ..neighbors.distances import TrainingPoints
 from ..neighbors.search import Block, Search
-from ..reprs import ShortRepr
+from ..reprs import Result
 from . import every_k
 from .averages import checked_targets
 from .every_k import Votes
@@ -30,8 +30,8 @@ from .weighting import by_distance
 Sums = tuple[Labels, Labels, Labels]
 
 
-@dataclass(frozen=True, repr=False)
-class SplitVotes(ShortRepr):
+@dataclass(frozen=True, repr=False, eq=False)
+class SplitVotes(Result):
     """The errors under every `y_tie`, and how many rows have a level vote at each k.
 
     `train`, `test` and `leave_one_out` are the votes themselves. They are large, so each is searched for
@@ -42,7 +42,7 @@ class SplitVotes(ShortRepr):
     tied_train: Ints
     tied_test: Ints
     _curves: list[Curve] = field(repr=False)  # with each class as y_tie, and then with none
-    _vote: Callable[[Floats | None], Votes] = field(repr=False)
+    _vote: Callable[[Floats | None], Votes] = field(repr=False, compare=False)
     _x_train: Floats = field(repr=False)
     _x_test: Floats | None = field(repr=False)
 

@@ -6,13 +6,13 @@ import numpy as np
 
 from ..inputs import Bools, Floats, Ints, Labels, as_count, check_choice, class_code
 from ..neighbors.search import Block, Search
-from ..reprs import ShortRepr
+from ..reprs import Result
 from .averages import AGGREGATES, means, middle, weighted_half
 from .weighting import Weights, running, weigh
 
 
-@dataclass(frozen=True, repr=False)
-class Votes(ShortRepr):
+@dataclass(frozen=True, repr=False, eq=False)
+class Votes(Result):
     """The vote at every k. Arrays are (k_max, queries), and a class is an index into `classes`.
 
     `leader` is the leading class with the nearest member, and `tied` says whether it shares the lead.

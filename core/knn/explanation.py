@@ -10,13 +10,13 @@ from ..errors import InputError
 from ..inputs import Floats, Ints, Labels, as_count, as_matrix
 from ..neighbors.distances import Distances, TrainingPoints
 from ..neighbors.search import sort_all_rows
-from ..reprs import ShortRepr
+from ..reprs import Result
 from . import averages, votes
 from .weighting import Weights, by_distance, inverse_distances
 
 
-@dataclass(frozen=True, repr=False)
-class Neighborhood(ShortRepr):
+@dataclass(frozen=True, repr=False, eq=False)
+class Neighborhood(Result):
     """The k neighbours, nearest first, with `weights` that sum to 1.
 
     `radius` is the k-th distance, and `lost` holds the rows just as far away that lost on row number.
@@ -29,7 +29,7 @@ class Neighborhood(ShortRepr):
     radius: float
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Explanation(Neighborhood):
     """`tally` has a count for each of `classes`, or its share of the weight under distance weights.
 
@@ -42,7 +42,7 @@ class Explanation(Neighborhood):
     decided_by: str
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class RegressionExplanation(Neighborhood):
     prediction: float
 

@@ -40,6 +40,7 @@ from ..inputs import (
     column_names,
     encode_classes,
 )
+from ..reprs import Result
 from . import equation, leave_one_out, masking
 from .degrees import as_degree, require_reliable
 from .degrees import max_degree as max_degree
@@ -49,8 +50,8 @@ from .solver import Fit, Problem
 MAX_CLASSES = 1_000
 
 
-@dataclass(frozen=True, repr=False)
-class _Model:
+@dataclass(frozen=True, repr=False, eq=False)
+class _Model(Result):
     _solution: Fit
     _columns: ColumnNames
 
@@ -63,17 +64,18 @@ class _Model:
         return as_matrix(x, name, features=self._solution.basis.monomials.features, columns=self._columns)
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Regression(_Model):
-    """y = w'x + b. The shortest weights leave b free, so a constant feature has weight 0."""
+    """y = w'x + b. The shortest weights leave b free, so a constant feature has weight 0.
+
+    At a higher degree, `w` has a weight for each monomial: a, b, a², a·b, b², ...
+    """
 
     w: Floats
     b: float
     _units: TargetUnits
     _y_range: Floats
-
-    def __repr__(self) -> str:
-        return f"Regression(w={np.array2string(self.w, precision=4, threshold=6)}, b={self.b:.6g})"
+    _shown = "w b"
 
     @np.errstate(all="ignore")
     def predict(self, x: ArrayLike) -> Floats:
@@ -85,16 +87,14 @@ class Regression(_Model):
         return equation.of(self._solution, self._units, x, self._y_range, self.predict(x), digits=4)
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Classifier(_Model):
     """`weights` is W~, (terms, classes) with the bias row first, and `objective` is its J."""
 
     weights: Floats
     classes: Labels
     objective: float
-
-    def __repr__(self) -> str:
-        return f"Classifier(degree={self.degree}, terms={len(self.weights)}, classes={len(self.classes)})"
+    _shown = "degree classes weights objective"
 
     @property
     def degree(self) -> int:
@@ -130,9 +130,9 @@ class Classifier(_Model):
 
 
 @np.errstate(all="ignore")
-def fit_regression(x: ArrayLike, y: ArrayLike) -> Regression:
-    """The w and b with the least squared error."""
-    return _fit_regression(x, y, "")[0]
+def fit_regression(x: ArrayLike, y: ArrayLike, *, degree: int = 1) -> Regression:
+    """The w and b with the least squared error, over all monomials of the features up to a total `degree`."""
+    return _fit_regression(x, y, "", degree)[0]
 
 
 @np.errstate(all="ignore")
@@ -214,17 +214,21 @@ def classification_curve(
     return Curve(np.array(degrees), train, test if test_rows else None, left_out, "degree")
 
 
-def _fit_regression(x: ArrayLike, y: ArrayLike, suffix: str) -> tuple[Regression, Problem]:
+def _fit_regression(x: ArrayLike, y: ArrayLike, suffix: str, degree: int = 1) -> tuple[Regression, Problem]:
     inputs = as_matrix(x, "x" + suffix)
     outputs = as_vector(y, "y" + suffix, rows=len(inputs))
     units = TargetUnits.of(outputs)
     targets = units.reduce(outputs)[:, None]
-    problem = Problem(inputs, lambda rows: targets[rows], free_bias=True)
-    solution = problem.solve(1)
-    if solution.rank < len(solution.weights):
-        require_reliable(inputs, 1)
-    w = solution.weights[1:, 0] / 2 * units.scale / solution.basis.scale + 0.0
-    b = float(units.restore(solution.predict(np.zeros((1, len(w))))[0])[0])
+    problem = Problem(inputs, lambda rows: targets[rows], free_bias=degree == 1)
+    if degree == 1:
+        solution = problem.solve(1)
+        if solution.rank < len(solution.weights):
+            require_reliable(inputs, 1)
+        w = solution.weights[1:, 0] / 2 * units.scale / solution.basis.scale + 0.0
+    else:
+        solution = problem.solve(as_degree(degree, "degree", inputs))
+        w = overflow_as_inf(solution.basis.in_own_units(solution.weights)[1:, 0] * units.scale)
+    b = float(units.restore(solution.predict(np.zeros((1, inputs.shape[1])))[0])[0])
     y_range = np.array([outputs.min(), outputs.max()])
     return Regression(solution, column_names(x), w, b, units, y_range), problem
 

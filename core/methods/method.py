@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from .. import transform
 from ..errors import InputError, SolveError, TimeLimitError
 from ..inputs import Floats, Labels, as_labels, as_matrix_with_gaps, as_vector, column_names
+from ..reprs import Result
 
 # For each value of the setting: its predictions, or why it has none.
 Outcomes = Labels | Sequence[Labels | SolveError]
@@ -40,8 +41,8 @@ class Setting:
         return numbers.astype(np.intp) if self.whole else numbers
 
 
-@dataclass(frozen=True)
-class Job:
+@dataclass(frozen=True, repr=False, eq=False)
+class Job(Result):
     """Fit to `x` and `y`, and predict `query`, at each of the setting's `values`.
 
     Rows are in the data's own units, with their gaps filled. In classification, `y` and the predictions
@@ -55,6 +56,7 @@ class Job:
     learned: transform.Transform
     classes: Labels
     options: Mapping[str, object]
+    _shown = "x y query values"
 
     def scaled(self) -> tuple[Floats, Labels, Floats]:
         """x, y and the queries, with the features scaled."""
@@ -62,8 +64,8 @@ class Job:
             return self.learned.scaled(self.x), self.y, self.learned.scaled(self.query)
 
 
-@dataclass(frozen=True)
-class TrainingRows:
+@dataclass(frozen=True, repr=False, eq=False)
+class TrainingRows(Result):
     """Checked rows: `x` has NaN for a gap, and `y` holds numbers or indices into `classes`."""
 
     x: Floats

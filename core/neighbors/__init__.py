@@ -13,15 +13,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..inputs import Floats, Ints
-from ..reprs import ShortRepr
+from ..reprs import Result
 from .distances import METRICS, TrainingPoints
 from .search import Search
 
 __all__ = ["METRICS", "Neighbors", "nearest"]
 
 
-@dataclass(frozen=True, repr=False)
-class Neighbors(ShortRepr):
+@dataclass(frozen=True, repr=False, eq=False)
+class Neighbors(Result):
     """Training rows and their distances, each (queries, k), nearest first. Tied rows share a distance."""
 
     indices: Ints

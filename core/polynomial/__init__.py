@@ -32,22 +32,25 @@ from ..errors import InputError
 from ..floats import overflow_as_inf
 from ..inputs import ColumnNames, Floats, as_count, as_test_rows, as_vector, column_names, in_training_order
 from ..qr import row_blocks
+from ..reprs import Result
 from . import coefficients, equation, solver
 from .solver import MAX_DEGREE
 
 SMALLEST_RIDGE = 1e-12
 
 
-@dataclass(frozen=True, repr=False)
-class Polynomial:
+@dataclass(frozen=True, repr=False, eq=False)
+class Polynomial(Result):
     """A fitted polynomial. `degree` is the one asked for; the data may determine only a lower one."""
 
     degree: int
     _fits: solver.Fits
     _columns: ColumnNames
+    _shown = "degree coefficients ridge"
 
-    def __repr__(self) -> str:
-        return f"Polynomial(degree={self.degree}, ridge={self._fits.ridge:g})"
+    @property
+    def ridge(self) -> float:
+        return self._fits.ridge
 
     @property
     def determined_degree(self) -> int:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..errors import InputError
 from ..inputs import Floats, Labels
+from ..reprs import Result
 from ..tables import MAX_FEATURES, read_table, to_csv
 from .columns import are_whole
 from .names import require_columns
@@ -16,11 +17,12 @@ from .spelling import GAP, distinct_texts
 MAX_CELLS = 50_000_000
 
 
-@dataclass(frozen=True)
-class Encoding:
+@dataclass(frozen=True, repr=False, eq=False)
+class Encoding(Result):
     """Per column: None if it is numeric, else its categories, commonest first. A gap is one of them."""
 
     categories: dict[str, tuple[str, ...] | None]
+    _shown = "names"
 
     @cached_property
     def names(self) -> tuple[str, ...]:

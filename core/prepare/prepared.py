@@ -1,6 +1,6 @@
 """What `prepare` gives: training and test rows, how they were made, and what to beware of."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..errors import InputError
 from ..inputs import Floats, Ints, Labels, check_choice
+from ..reprs import Result
 from ..tables.notes import plural
 from ..transform import Transform
 from . import copies, leaks, missing_codes, scaling_advice
@@ -18,8 +19,8 @@ from .other_files import respelled, unseen_values
 from .suggestion import Suggestion
 
 
-@dataclass(frozen=True)
-class Part:
+@dataclass(frozen=True, repr=False, eq=False)
+class Part(Result):
     """Training or test rows, in the file's order. `rows` are the file's data rows, counted from 1."""
 
     raw: Floats  # own units, NaN for a gap: what cross-validation starts from
@@ -27,26 +28,28 @@ class Part:
     scaled: Floats
     y: Labels
     rows: Ints
+    _shown = "x y rows"
 
     def __len__(self) -> int:
         return len(self.y)
 
 
-@dataclass(frozen=True)
-class Origin:
+@dataclass(frozen=True, repr=False, eq=False)
+class Origin(Result):
     """The tables behind the arrays, kept so that the checks can wait until someone asks for them."""
 
-    table: Suggestion
+    table: Suggestion = field(compare=False)
     training: pd.DataFrame
     testing: pd.DataFrame
     has_test_file: bool
     matches: tuple[str, ...]  # sentences on the test file's spellings
     missing_codes: tuple[float, ...]
     coded: dict[str, list[float]]  # the codes that count as gaps in each column
+    _shown = "training testing has_test_file"
 
 
-@dataclass(frozen=True, repr=False)
-class Prepared:
+@dataclass(frozen=True, repr=False, eq=False)
+class Prepared(Result):
     task: str
     target: str
     train: Part

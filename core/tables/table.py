@@ -7,6 +7,7 @@ from functools import cached_property
 import pandas as pd
 import pyarrow as pa
 
+from ..reprs import Result
 from .write import unguard
 
 # "spaces" stands for any run of spaces and tabs; "none" keeps each line whole.
@@ -29,8 +30,8 @@ class Dialect:
     sheet: str | None = None
 
 
-@dataclass(frozen=True)
-class Table:
+@dataclass(frozen=True, repr=False, eq=False)
+class Table(Result):
     """`frame` has unique names and float64 or str columns; `warnings` are the `notes` that must be seen."""
 
     frame: pd.DataFrame
@@ -40,6 +41,11 @@ class Table:
     sheets: tuple[str, ...] = ()
     encoding_is_guess: bool = False
     _read_cells: Callable[[], dict[str, pa.StringArray]] = field(default=dict, repr=False, compare=False)
+    _shown = "frame columns warnings"
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.frame.columns)
 
     @cached_property
     def cells(self) -> pd.DataFrame:

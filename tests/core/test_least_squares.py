@@ -131,7 +131,7 @@ def test_data_frames_are_matched_by_column_name(call):
 def test_large_models_have_short_reprs():
     x, y = table("very wide")
     assert len(repr(least_squares.fit_regression(x, y))) < 110
-    assert repr(least_squares.fit_classifier(x, labels_for(y))) == "Classifier(degree=1, terms=91, classes=3)"
+    assert repr(least_squares.fit_classifier(x, labels_for(y))).count("weights=<91 x 3 array>") == 1
 
 
 def test_level_scores_go_to_the_class_that_sorts_first():

@@ -102,7 +102,7 @@ def test_a_model_does_not_change_with_the_arrays_it_was_fitted_to():
     model = polynomial.fit(x, y, 1)
     x[0] = y[1] = 99
     assert_allclose(model.coefficients, [2, 1])
-    assert repr(model) == "Polynomial(degree=1, ridge=0)"
+    assert repr(model) == "Polynomial(degree=1, coefficients=[2, 1], ridge=0)"
 
 
 @pytest.mark.parametrize(
