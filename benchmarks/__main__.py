@@ -5,7 +5,7 @@ import importlib
 
 from .harness import HEADER, measure
 
-SUITES = ("knn", "polynomial", "svm", "selection", "tables", "preparing")
+SUITES = ("knn", "polynomial", "svm", "estimators", "selection", "tables", "preparing")
 
 
 def main() -> None:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from .reprs import Result
+
 
 class InputError(ValueError):
     """The input breaks a rule. The message gives the rule and the actual numbers."""
@@ -23,6 +25,9 @@ class TooLargeError(InputError):
         super().__init__(message)
         self.max_rows = max_rows
 
+    def __reduce__(self) -> tuple[type, tuple[str, int]]:  # so that it can come back from another process
+        return type(self), (str(self), self.max_rows)
+
 
 class SolveError(InputError):
     """A solve ran out of time or failed its checks, so there is no answer to show."""
@@ -32,8 +37,8 @@ class TimeLimitError(SolveError):
     """A solve ran out of time. Another try may succeed, so this must never be kept as a result."""
 
 
-@dataclass(frozen=True)
-class Overlap:
+@dataclass(frozen=True, repr=False, eq=False)
+class Overlap(Result):
     """A point in both classes' convex hulls: each class's `rows`, mixed by its `weights`, give it."""
 
     point: NDArray[np.float64]

@@ -116,6 +116,16 @@ print([name for name in ("streamlit", "core", "pages") if name in sys.modules])
     assert printed.splitlines() == ["4 of 14 wrong", "[]"]
 
 
+def test_the_wheel_is_typed_and_its_estimators_need_no_streamlit(installed, tmp_path):
+    assert "fitscope/py.typed" in installed[1]
+    script = "import sys, fitscope.estimators; print({'streamlit', 'plotly', 'core'} & set(sys.modules))"
+    environment = os.environ | {"PYTHONPATH": str(installed[0])}
+    printed = subprocess.check_output(
+        [sys.executable, "-c", script], cwd=tmp_path, env=environment, text=True
+    )
+    assert printed.strip() == "set()"
+
+
 def test_the_python_examples_give_what_the_docs_say(installed):
     page = ROOT / "docs" / "python.md"
     assert len(doctest.DocTestParser().get_examples(page.read_text("utf-8"))) > 20
