@@ -1,7 +1,7 @@
 """Choosing a setting by cross-validation, beside scikit-learn's grid search on the same folds."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -81,6 +81,13 @@ def selection_case(
     )
 
 
+@cache
+def start_workers() -> None:
+    """scikit-learn's processes take seconds to start, and then serve every later search."""
+    x, y = noisy(100, 2)
+    GridSearchCV(SVC(), {"C": [1, 10]}, n_jobs=2).fit(x, y)
+
+
 def rbf_case(x: Floats, signs: Floats, factors: tuple[float, ...]) -> Case:
     """Every C at each multiple of the usual gamma, as Compare tries them."""
     y, gammas = (signs > 0).astype(int), [factor / x.shape[1] for factor in factors]
@@ -88,6 +95,7 @@ def rbf_case(x: Floats, signs: Floats, factors: tuple[float, ...]) -> Case:
     costs = each[0].values(len(x) * 9 // 10, x.shape[1])
 
     def ours() -> Floats:
+        start_workers()  # this falls in the harness's untimed first call
         return np.array([validation.cross_validate(method, x, y, ten_folds(y)).mean for method in each])
 
     def search() -> Floats:

@@ -264,3 +264,16 @@ KNN = methods.named("regression", "knn")
 def test_bad_input_is_explained(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+def test_folds_on_several_threads_give_the_same_errors(monkeypatch):
+    x = np.random.default_rng(0).normal(size=(120, 2))
+    y, method = (x[:, 0] * x[:, 1] > 0.1).astype(int), methods.named("classification", "rbf_svm")
+    folds = validation.assign_folds(y, 5, stratified=True, seed=0)
+
+    def errors(seconds_worth_a_thread):
+        monkeypatch.setattr(validation, "SECONDS_WORTH_A_THREAD", seconds_worth_a_thread)
+        curve = validation.learning_curve(method, 1, x, y, folds)
+        return validation.cross_validate(method, x, y, folds).fold_errors.tolist(), curve.validation.tolist()
+
+    assert errors(0) == errors(np.inf)

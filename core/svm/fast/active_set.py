@@ -107,9 +107,8 @@ def _descend(
         signed[free[blocked]] = (high if change[blocked] > 0 else low)[free[blocked]]
         _remove(factor, free, count, blocked)
         count, remaining, work = count - 1, remaining - length, work + _cost_of_solve(count)
-    for k in range(len(signed)):
-        if signed[k] != before[k]:
-            _subtract(residual, signed[k] - before[k], matrix[k])
+    _subtract(before, 1.0, signed)
+    add_product(matrix, before, residual)
     db = residual[free[0]]
     for k in range(len(signed)):
         residual[k] -= db
@@ -197,6 +196,14 @@ def _forward(factor: Floats, sides: Floats, count: int) -> None:
                         + c * factor[top + 2, j]
                         + d * factor[top + 3, j]
                     )
+
+
+@compiled
+def add_product(matrix: Floats, signed: Floats, total: Floats) -> None:
+    """Add K s to `total`. It skips the zeros in s, and starts no BLAS threads to compete with other fits."""
+    for k in range(len(signed)):
+        if signed[k] != 0:
+            _subtract(total, -signed[k], matrix[k])
 
 
 @compiled

@@ -74,9 +74,12 @@ class KernelSolver:
 
     def _times(self, signed: Floats) -> Floats:
         """K s."""
-        if self.matrix is not None and signed.any():
-            return self.matrix @ signed
+        from .active_set import add_product
+
         support, product = np.flatnonzero(signed), np.zeros(len(signed))
+        if self.matrix is not None:
+            add_product(self.matrix, signed, product)
+            return product
         for part in between_reports(len(support), self.x):
             product += weighted_sum(self.kernel, self.x, self.x[support[part]], signed[support[part]])
         return product
@@ -94,8 +97,9 @@ class KernelSolver:
                 return current
             block: Ints = np.arange(len(signed))
             matrix, gap = self.matrix, 0.0
+            # One block of all rows gives no sign of how far it is.
+            progress.report(_fraction_done(problem, current, error) if matrix is None else 0.5)
             if matrix is None:
-                progress.report(_fraction_done(problem, current, error))
                 block = _block(problem, current, blocks := blocks + 1)
                 matrix = gram(self.kernel, self.x[block], self.x[block])
                 if is_crowded or error > NEAR * problem.range_of_f(current):

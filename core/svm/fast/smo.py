@@ -3,13 +3,15 @@
 Steps are cheap and soon find roughly which rows are free, but the last digits can take millions of them.
 """
 
+import math
+
 import numpy as np
 
 from ... import progress
 from ...floats import EPSILON
 from ...inputs import Floats
 from ..compiled import WORK_PER_CALL, compiled
-from ..problem import HOPELESS_ROUNDING
+from ..problem import HOPELESS_ROUNDING, b_shifts
 
 INDEX_BITS = 0xFFFF  # more than a block has rows
 
@@ -28,9 +30,14 @@ def approach(matrix: Floats, residual: Floats, signed: Floats, low: Floats, high
             return True
         if EPSILON * (np.abs(signed) * matrix.diagonal()).max() > HOPELESS_ROUNDING:
             return False
-        # The active-set method costs a factorisation, and then a solve for each row that changes sides.
         spent += steps
-        if 100 * spent * rows > free**3 and 4 * steps * rows > changed * free * (free + rows / 4):
+        # A step costs `rows`. The active-set method costs a factorisation, and a solve per row that changes.
+        if 100 * spent * rows < free**3 or 4 * steps * rows < changed * free * (free + rows / 4):
+            continue
+        least, most = b_shifts(signed, residual, low, high)
+        error = max(least - most, gap)  # which began near 2
+        steps_left = spent * math.log(error / gap) / max(-math.log(error / 2), 1e-3)
+        if not 30 * steps_left * rows < free**3:
             return False
 
 
