@@ -11,7 +11,17 @@ from numpy.typing import ArrayLike
 
 from fitscope.core import knn, least_squares, neighbors, polynomial, svm
 from fitscope.core.errors import InputError
-from fitscope.core.inputs import Floats, Ints, Labels, as_count, check_choice, class_code, encode_classes
+from fitscope.core.inputs import (
+    Floats,
+    Ints,
+    Labels,
+    as_count,
+    as_vector,
+    check_choice,
+    class_code,
+    encode_classes,
+    in_training_order,
+)
 from fitscope.core.neighbors.distances import TrainingPoints
 
 try:
@@ -75,13 +85,16 @@ class _KNN(_Estimator):
 
     @property
     def _distance(self) -> dict[str, Any]:
-        return {"metric": self.metric, "scale": self.scale, "exact_ties": self.exact_ties}
+        return {"metric": self.metric, "scale": self._scale, "exact_ties": self.exact_ties}
 
     def _keep(self, x: Floats, y: Labels) -> Self:
         """The training rows are the model, so fitting only checks the parameters and keeps the rows."""
         as_count(self.k, "k", 1, len(x), f"the number of training rows, n_samples={len(x)}")
         check_choice(self.weights, "weights", knn.WEIGHTS)
-        self._x, self._y = TrainingPoints(x, **self._distance).x, y
+        names = tuple(self.feature_names_in_) if hasattr(self, "feature_names_in_") else None
+        scale = in_training_order(self.scale, names, "scale")
+        self._x, self._y = x, y
+        self._scale = TrainingPoints(x, self.metric, scale, self.exact_ties).scale.copy()
         self.n_samples_fit_ = len(x)
         return self
 
@@ -146,7 +159,7 @@ class KNNRegressor(RegressorMixin, _KNN):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         x, targets = self._training_rows(X, y)
         check_choice(self.aggregate, "aggregate", knn.AGGREGATES)
-        return self._keep(x, targets)
+        return self._keep(x, as_vector(targets))
 
     def predict(self, X: ArrayLike) -> Floats:
         query = self._queries(X)

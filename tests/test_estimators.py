@@ -85,6 +85,13 @@ def test_knn_takes_a_scale_and_a_median():
     assert_allclose(model.predict(query), np.median(y[rows], axis=1))
 
 
+def test_a_scale_is_matched_to_the_columns_by_name():
+    x, y, _ = rows_for(KNNRegressor())
+    frame = pd.DataFrame(x * [1, 10, 100], columns=list("abc"))
+    by_name, by_position = KNNRegressor(scale=frame.std()[::-1]), KNNRegressor(scale=frame.std().to_numpy())
+    assert_array_equal(by_name.fit(frame, y).predict(frame), by_position.fit(frame, y).predict(frame))
+
+
 def test_the_tie_rules():
     for y_tie in "no", "yes":
         assert KNNClassifier(2, y_tie).fit([[-1], [1]], ["no", "yes"]).predict([[0]]) == [y_tie]
@@ -254,7 +261,7 @@ def test_a_later_change_to_the_training_rows_leaves_the_fit_alone(estimator, fea
         (KNNRegressor(aggregate="mode"), "aggregate must be one of"),
         (KNNRegressor(scale=[1]), "one value per feature"),
         (PolynomialRegressor(-1), "degree must be a whole number"),
-        (PolynomialRegressor(30), "the most for 6 rows of 2 features"),
+        (PolynomialRegressor(30), "degree must be a whole number from 1 to 10"),
         (PolynomialRegressor(ridge=1), "A ridge needs exactly one feature"),
         (LeastSquaresClassifier(0), "degree must be a whole number"),
         (SVMClassifier(-1), "C must be a positive number"),
@@ -275,6 +282,12 @@ def test_a_wrong_parameter_is_refused_by_fit_and_leaves_no_earlier_fit(estimator
 def test_one_class_is_refused(estimator):
     with pytest.raises(InputError, match="at least two classes"):
         clone(estimator).fit(SIX_X, pd.Series(["a"] * 6))
+
+
+@pytest.mark.parametrize("estimator", [KNNRegressor(), PolynomialRegressor()], ids=repr)
+def test_text_is_no_target_for_regression(estimator):
+    with pytest.raises(InputError, match="y must hold only numbers"):
+        estimator.fit(SIX_X, list("aabbcc"))
 
 
 def test_errors_can_come_back_from_another_process():

@@ -33,6 +33,7 @@ from ..inputs import (
     Floats,
     Ints,
     Labels,
+    as_count,
     as_labels,
     as_matrix,
     as_test_rows,
@@ -42,7 +43,7 @@ from ..inputs import (
 )
 from ..reprs import Result
 from . import equation, leave_one_out, masking
-from .degrees import as_degree, require_reliable
+from .degrees import MAX_DEGREE, as_degree, require_reliable
 from .degrees import max_degree as max_degree
 from .degrees import reliable_degree as reliable_degree
 from .solver import Fit, Problem
@@ -132,7 +133,7 @@ class Classifier(_Model):
 @np.errstate(all="ignore")
 def fit_regression(x: ArrayLike, y: ArrayLike, *, degree: int = 1) -> Regression:
     """The w and b with the least squared error, over all monomials of the features up to a total `degree`."""
-    return _fit_regression(x, y, "", degree)[0]
+    return _fit_regression(x, y, "", as_count(degree, "degree", 1, MAX_DEGREE))[0]
 
 
 @np.errstate(all="ignore")
