@@ -1,17 +1,20 @@
 """The server as a host starts it: from any folder, with stray files, and without asking anyone outside."""
 
+import gzip
 import json
 import shutil
 import subprocess
 import sys
-from urllib.request import ProxyHandler, build_opener
+from urllib.request import ProxyHandler, Request, build_opener
 
+import pyarrow
 import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from benchmarks import serving
 from pages.live.assets import assets, assets_folder
+from pages.live.compressed import STREAMLIT
 
 # Runs the `fitscope` command on loopback whatever its address, with Streamlit's look-ups replaced by a note.
 WATCHED_COMMAND = """
@@ -69,6 +72,20 @@ def test_hosting_a_class_asks_nobody_for_the_machines_address(tmp_path):
         assert f"{server.url.replace('.0.1', '.0.2')}/class" in (tmp_path / "printed").read_text()
         with build_opener(ProxyHandler({})).open(f"{server.url}/class/{assets_folder()}/page.css") as reply:
             assert reply.headers.get_content_type() == "text/css"
+        check_streamlits_files_are_compressed(f"{server.url}/class")
+
+
+def check_streamlits_files_are_compressed(url):
+    script = max(STREAMLIT.glob("static/js/index.*.js"), key=lambda path: path.stat().st_size)
+    content = script.read_bytes()
+    for accepted, unpack in {
+        "identity": bytes,
+        "gzip, deflate": gzip.decompress,
+        "gzip, br": lambda sent: pyarrow.decompress(sent, len(content), "brotli", asbytes=True),
+    }.items():
+        request = Request(f"{url}/static/js/{script.name}", headers={"Accept-Encoding": accepted})
+        with build_opener(ProxyHandler({})).open(request) as reply:
+            assert unpack(reply.read()) == content
 
 
 def test_from_any_folder_offline_visits_are_kept_and_no_message_is_cached(tmp_path):

@@ -1,6 +1,6 @@
 """Methods side by side, and how cross-validation chooses each one's setting."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,9 @@ from fitscope.pages.charts.errors import Display
 from fitscope.pages.charts.scene import Figure, Frame, Headline, Mark, Panel, Scene, Trace, still
 from fitscope.pages.regression import chart as regression
 
-Assessments = Mapping[Method, Assessment | InputError]
+# Each method's result, why it has none, or None while it is yet to come.
+Assessments = Mapping[Method, Assessment | InputError | None]
+Picture = tuple[Figure, list[Mark]]
 MOST_FOLD_ROWS = 300
 
 
@@ -25,18 +27,19 @@ def predictions(data: Prepared, method: Method, value: float, x: Floats) -> Labe
     return method.predict_path(data.train.raw, data.train.y, x, [value], data.scaling)[0]
 
 
-def side_by_side(data: Prepared, plane: Plane, assessments: Assessments) -> Scene:
+def side_by_side(
+    data: Prepared, plane: Plane, assessments: Assessments, draw: Callable[[Method, float], Picture]
+) -> Scene:
+    """`draw` gives a method's `picture` at a value of its setting."""
     solved = {method: result for method, result in assessments.items() if isinstance(result, Assessment)}
     panels, drawn = [], {}
-    for method, result in solved.items():
-        if method.name != "baseline":
-            figure, drawn[method.name] = _picture(data, plane, method, result.value)
-            figure["layout"] |= {"showlegend": False, "margin": {"l": 2, "r": 2, "t": 4, "b": 2}}
-            if data.task == "classification":
-                # Several pictures share the row, so one sentence names their axes.
-                for axis in ("xaxis", "yaxis"):
-                    figure["layout"][axis]["visible"] = False
+    for method, result in list(assessments.items())[1:]:
+        if result is None:
+            panels.append(Panel(method.name, f"{method.title}: to come"))
+        elif isinstance(result, Assessment):
+            figure, drawn[method.name] = draw(method, result.value)
             panels.append(Panel(method.name, method.title_at(result.value), figure))
+    ranking = "" if None in assessments.values() else _ranking(data, solved)
     sample = points.sample_note(data)
     note = f"{sample.strip(' ()').capitalize()}." if sample else ""
     if data.task == "classification":
@@ -44,7 +47,17 @@ def side_by_side(data: Prepared, plane: Plane, assessments: Assessments) -> Scen
         note = f"The pictures have {names[0]} across and {names[1]} up{sample}."
         if plane.hides_features:
             note += f" Rings mark the rows that the model, on all {len(data.features)} features, gets wrong."
-    return Scene(tuple(panels), (still(Frame(drawn, sentences=(_ranking(data, solved), note))),), "row")
+    return Scene(tuple(panels), (still(Frame(drawn, sentences=(ranking, note))),), "row")
+
+
+def picture(data: Prepared, plane: Plane, method: Method, value: float) -> Picture:
+    figure, drawn = _fit(data, plane, method, value)
+    figure["layout"] |= {"showlegend": False, "margin": {"l": 2, "r": 2, "t": 4, "b": 2}}
+    if data.task == "classification":
+        # Several pictures share the row, so one sentence names their axes.
+        for axis in ("xaxis", "yaxis"):
+            figure["layout"][axis]["visible"] = False
+    return figure, drawn
 
 
 def table(data: Prepared, assessments: Assessments) -> pd.DataFrame:
@@ -53,8 +66,8 @@ def table(data: Prepared, assessments: Assessments) -> pd.DataFrame:
         row: dict[str, object] = {
             "Method": f"{method.title} (baseline)" if method.name == "baseline" else method.title
         }
-        if isinstance(result, InputError):
-            rows.append(row | {"Chosen setting": f"No answer. {result}"})
+        if not isinstance(result, Assessment):
+            rows.append(row | {"Chosen setting": f"No answer. {result}" if result else "To come"})
             continue
         row["Chosen setting"] = method.setting_at(result.value)
         row |= {
@@ -157,7 +170,7 @@ def learning(data: Prepared, method: Method, value: float, curve: LearningCurve,
     )
 
 
-def _picture(data: Prepared, plane: Plane, method: Method, value: float) -> tuple[Figure, list[Mark]]:
+def _fit(data: Prepared, plane: Plane, method: Method, value: float) -> Picture:
     if data.task == "regression" and len(data.features) > 1:
         shown = {name: (part, points.drawn_rows(data, part)) for name, part in data.parts.items()}
         actual = {name: part.y[rows] for name, (part, rows) in shown.items()}
@@ -169,9 +182,10 @@ def _picture(data: Prepared, plane: Plane, method: Method, value: float) -> tupl
     if plane.hides_features:
         # A slice through many features says little about which model does better on the rows.
         drawn = [(part, points.drawn_rows(data, part)) for part in data.parts.values()]
-        wrong = np.vstack(
-            [p.x[rows][predictions(data, method, value, p.raw[rows]) != p.y[rows]] for p, rows in drawn]
+        x, raw, y = (
+            np.concatenate([getattr(p, name)[rows] for p, rows in drawn]) for name in ("x", "raw", "y")
         )
+        wrong = x[predictions(data, method, value, raw) != y]
         across, up = plane.project(wrong).T
         return figure, [marks.rings(across, up, 4, width=0.9, role="wrong")]
     on_grid = predictions(data, method, value, plane.points())

@@ -1,5 +1,6 @@
 """The Compare page."""
 
+from functools import partial
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -63,20 +64,25 @@ def show(visit: Visit) -> None:
         predict_tab.show(visit, view)
         return
     if isinstance(view, SideBySideView):
-        picture.show(settings, view, "fs-thumbs" if view.classes else "fs-strip")
-        _comparison(visit, view)
+        picture.show(
+            settings,
+            view,
+            "fs-thumbs" if view.classes else "fs-strip",
+            below=partial(_comparison, visit, view),
+        )
     else:
         picture.show(settings, view, "fs-main fs-lower")
-    with st.container(key="details"):
-        stage.numbers_on_request(view.packed.scene, tab)
+        with st.container(key="details"):
+            stage.numbers_on_request(view.packed.scene, tab)
     with tools:
-        export.menu(view, view.packed)
+        export.menu(view, picture.to_export(view))
 
 
-def _comparison(visit: Visit, view: SideBySideView) -> None:
-    table = chart.table(view.data, view.assessments())
+def _comparison(visit: Visit, view: SideBySideView, part: int) -> None:
+    assessments = view.assessments(part)
+    table = chart.table(view.data, assessments)
     rates = [name for name in table.columns if name.endswith("error")] if view.classes else []
-    links = [_link(visit, view, method, result) for method, result in view.assessments().items()]
+    links = [_link(visit, view, method, result) for method, result in assessments.items()]
     st.html(table_html(table, 4, rates, links))
     measure = "the share of rows predicted wrongly" if rates else "the mean squared error"
     said = (
@@ -92,17 +98,18 @@ def _comparison(visit: Visit, view: SideBySideView) -> None:
 
 
 def _link(
-    visit: Visit, view: SideBySideView, method: Method, result: Assessment | InputError
+    visit: Visit, view: SideBySideView, method: Method, result: Assessment | InputError | None
 ) -> tuple[str, str] | None:
     """A row's address, and the key of the unseen link of Streamlit's that follows it within this session."""
-    if method.name == "baseline" or isinstance(result, InputError):
+    if method.name == "baseline" or not isinstance(result, Assessment):
         return None
     page, chosen = view.page_of(method, result.value)
     query = visit.data_link() | {name: written(value) for name, value in chosen.items()}
     key = f"open_{method.name}"
     with st.container(key=key):
         if page == "compare":
-            st.button(f"Open {method.title}", on_click=visit.follow, args=(page, query))
+            if st.button(f"Open {method.title}", on_click=visit.follow, args=(page, query)):
+                st.rerun()  # the table is in a fragment
         else:
             page_link(page, f"Open {method.title}", query_params=query)
     return f"{page}?{urlencode(query, doseq=True)}", key

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from fitscope.core import bias_variance, methods, svm, validation
+from fitscope.core import bias_variance, methods, progress, svm, validation
 from fitscope.core.datasets import DATASETS
 from fitscope.core.errors import InputError, SolveError, TimeLimitError
 from fitscope.core.inputs import Floats, Ints
@@ -78,7 +78,7 @@ class CrossValidatedView(CompareView):
 
 
 class SideBySideView(CrossValidatedView):
-    title = "Side by side"
+    title, rest = "Side by side", "Fitting the other methods"
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
@@ -89,6 +89,8 @@ class SideBySideView(CrossValidatedView):
         self.gammas: list[float] = []
         if any("gamma" in method.options for method in self.chosen) and self.settings.get("tune_gamma"):
             self.gammas = [float(gamma) for gamma in gammas_around_default(selection, 1, 3)]
+        # The first partial scene has the baseline and one method, and each later one has one more.
+        self.parts = max(0, len(self.chosen) - 2)
 
     def candidates(self, method: Method) -> list[Method]:
         """The method at each gamma to try, or else just the method."""
@@ -129,8 +131,8 @@ class SideBySideView(CrossValidatedView):
         tab = {"tab": "validation", "method": method.name, "folds": self.fold_count, "rule": self.rule}
         return pages.get(method.name, ("compare", tab))
 
-    def assessments(self) -> chart.Assessments:
-        """Each method's result, or why it has none."""
+    def assessments(self, part: int | None = None) -> chart.Assessments:
+        """Each method's result, or why it has none. It is None for those that a `part` leaves for later."""
 
         def attempt(method: Method) -> Assessment | InputError:
             try:
@@ -141,7 +143,10 @@ class SideBySideView(CrossValidatedView):
                 return error.with_traceback(None)
 
         def best(candidates: list[Method]) -> tuple[Method, Assessment | InputError]:
-            results = {method: attempt(method) for method in candidates}
+            results = {}
+            for index, method in enumerate(candidates):
+                with progress.step(index, len(candidates)):
+                    results[method] = attempt(method)
             solved = {
                 m: found.cross_validated for m, found in results.items() if isinstance(found, Assessment)
             }
@@ -150,12 +155,27 @@ class SideBySideView(CrossValidatedView):
 
         if len(self.chosen) < 2:
             raise InputError("Choose at least one method under Options.")
-        tried = [self.candidates(method) for method in self.chosen]
-        key = ("assessments", tried, self.fold_count, self.rule)
-        return self.selection.keep(key, lambda: dict(map(best, tried)))
+        # A kernel method is by far the slowest, so it keeps no other waiting.
+        in_turn = sorted(self.chosen, key=lambda method: "gamma" in method.options)
+        due = in_turn if part is None else in_turn[: part + 2]
+        found: dict[Method, tuple[Method, Assessment | InputError | None]] = {
+            m: (m, None) for m in self.chosen
+        }
+        for method in due:
+            tried = self.candidates(method)
+            key = ("assessment", tried, self.fold_count, self.rule)
+            found[method] = self.selection.keep(key, partial(best, tried))
+        return dict(found.values())
 
     def scene(self) -> Scene:
-        return chart.side_by_side(self.data, self.plane, self.assessments())
+        return self.partial_scene(self.parts)
+
+    def partial_scene(self, part: int) -> Scene:
+        def picture(method: Method, value: float) -> chart.Picture:
+            draw = partial(chart.picture, self.data, self.plane, method, value)
+            return self.selection.keep(("picture", self.plane.key, method, value), draw)
+
+        return chart.side_by_side(self.data, self.plane, self.assessments(part), picture)
 
     def script(self) -> str:
         solved = [

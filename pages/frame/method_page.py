@@ -12,7 +12,7 @@ from fitscope.core.drawing import Drawing, can_copy
 from fitscope.core.errors import InputError, TooLargeError
 from fitscope.pages.charts import points
 from fitscope.pages.charts.scene import Scene
-from fitscope.pages.frame import export, picture, predict_tab
+from fitscope.pages.frame import export, gradual, picture, predict_tab
 from fitscope.pages.frame.header import control_row, header, options_drawer
 from fitscope.pages.frame.messages import Waiting, refuse
 from fitscope.pages.frame.method_view import MethodView
@@ -90,7 +90,6 @@ class MethodPage:
         compares: bool = True,
     ) -> None:
         """The live chart. `on_drag` hears of the view's own `handles`, also while points are being edited."""
-        packed = view.packed
         editor = self._editor(
             lambda: Editor.of(self._visit, view.selection, view.plane.window), can_copy(view.data)
         )
@@ -119,14 +118,14 @@ class MethodPage:
             with self._comparing:
                 self._comparing_buttons(view)
         with self._tools:
-            export.menu(view, packed)
+            export.menu(view, picture.to_export(view))
 
     def details(
         self, view: MethodView, tabs: Tabs, default: str = CLOSED, groups: Groups | None = None
     ) -> None:
         """The page's own `tabs`, and those of every page. Only the open one runs."""
-        settings, packed = view.settings, view.packed
-        tabs = {**tabs, "numbers": lambda: stage.numbers(packed.scene), CLOSED: lambda: None}
+        settings = view.settings
+        tabs = {**tabs, "numbers": lambda: stage.numbers(view.packed.scene), CLOSED: lambda: None}
         if view.predictors():
             tabs["predict"] = lambda: predict_tab.show(self._visit, view)
         titles = {name: title for name, title in settings.options("tab").items() if name in tabs}
@@ -151,7 +150,7 @@ class MethodPage:
             is_generated = "size" in settings.used
             verb = "Generates" if is_generated else "Splits"
             hint = f"{verb} the rows anew, and leaves this fit as a faint line."
-            button("New sample" if is_generated else "New split", "casino", hint, on_click=view.new_sample)
+            button("New sample" if is_generated else "New split", "casino", hint, on_click=view.next_sample())
         if view.earlier:
             button(
                 "Clear",
@@ -206,7 +205,8 @@ class MethodPage:
         # The sliders' room is kept, so that the sheet does not jump when they appear.
         self.controls.container(height=SLIDER_HEIGHT, border=False).space()
         with self._stage:
-            stage.live(pack(points.sheet(drawing, message)), (), "edit" if editor else "", handle)
+            packed = pack(points.sheet(drawing, message))
+            gradual.place(partial(stage.live, packed, (), "edit" if editor else "", handle))
 
 
 def _grouped_tabs(settings: Settings, titles: Mapping[str, str], groups: Groups) -> None:

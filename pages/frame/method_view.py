@@ -1,9 +1,9 @@
 """What the views of the four methods share: the truth, other fits to compare with, and drafts."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import partial
 from typing import Self
 from urllib.parse import parse_qs
 
@@ -13,7 +13,7 @@ from fitscope.core.errors import InputError, TimeLimitError
 from fitscope.pages.charts import other_fits, points
 from fitscope.pages.charts.errors import Display
 from fitscope.pages.charts.other_fits import Fitted
-from fitscope.pages.charts.scene import Scene, Slider
+from fitscope.pages.charts.scene import Frame, Layer, Panel, Scene, Slider
 from fitscope.pages.frame.view import View
 from fitscope.pages.source import loading
 from fitscope.pages.source.datasets import BuiltIn, Drawn, Upload
@@ -27,6 +27,7 @@ MOST_EARLIER = 8
 
 class MethodView(View):
     is_draft = False
+    parts, rest = 1, "Fitting the other steps"
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection)
@@ -42,6 +43,7 @@ class MethodView(View):
         self.earlier = [int(seed) for seed in seeds if 0 <= seed <= LARGEST_SEED][-MOST_EARLIER:]
         is_pinned_here = settings.given.get("pin", [""])[-1].startswith(f"{self.page}?")
         self.pin: str | None = settings.get("pin") if is_pinned_here else None
+        self._pinned: list[MethodView | None] = []
 
     def steps(self, slider: Slider) -> Sequence[int]:
         """The steps to make frames for: all of them, except in mid-drag."""
@@ -50,23 +52,41 @@ class MethodView(View):
     def draft(self, drawing: Drawing) -> Self:
         """This view of a drawing in mid-drag."""
         draft = copy.copy(self)
-        draft.pinned, draft.earlier = self.pinned, []
+        draft._pinned, draft.earlier = [self.pinned], []
         draft.selection, draft.is_draft = self.selection.draft(drawing), True
         draft.plane, draft.truth = draft.selection.plane(), None
         draft.display = replace(self.display, bayes_error=None)
         return draft
 
-    def new_sample(self) -> None:
-        """Go on to the next seed, and keep this one's fit among the earlier ones."""
-        seed = self.settings.used["seed"].value
-        self.settings.put("earlier", (*self.earlier, seed)[-MOST_EARLIER:])
-        self.settings.put("seed", (seed + 1) % (LARGEST_SEED + 1))
+    def next_sample(self) -> Callable[[], None]:
+        """What goes on to the next seed, and keeps this one's fit among the earlier ones."""
+        return partial(_go_to_next_seed, self.settings, self.earlier)
+
+    def first_scene(self) -> Scene:
+        """The picture and the headlines at the sliders' own steps, with as little else as possible."""
+        return self.scene()
+
+    def partial_scene(self, part: int) -> Scene:
+        return self._with_truth(self.first_scene())
+
+    def without_curves(self, scene: Scene) -> Scene:
+        """For a first scene whose curves end early: neither they nor the sentences about them are shown."""
+        curves = {"curve", *(slider.key for slider in self.sliders)}
+
+        def kept(frame: Frame) -> Frame:
+            marks = {name: drawn for name, drawn in frame.marks.items() if name not in curves}
+            figures = {name: figure for name, figure in frame.figures.items() if name not in curves}
+            return Frame(marks, figures, frame.headlines)
+
+        panels = (Panel(p.name, p.title) if p.name in curves else p for p in scene.panels)
+        layers = (
+            Layer(layer.controls, {steps: kept(frame) for steps, frame in layer.frames.items()})
+            for layer in scene.layers
+        )
+        return replace(scene, panels=tuple(panels), layers=tuple(layers))
 
     def whole_scene(self) -> Scene:
-        scene = self._fitted().scene
-        if self.truth and self.data.task == "classification":
-            layer, key = points.bayes_boundary(self.plane, self.truth.best(self.plane.points()))
-            scene = other_fits.with_layers(scene, [layer], key)
+        scene = self._with_truth(self._fitted().scene)
         # Each sample has principal components of its own, so their pictures cannot be laid over each other.
         if self.earlier and not self.plane.components:
             samples = [type(self)(self.selection.with_seed(seed))._fitted() for seed in self.earlier]
@@ -75,14 +95,25 @@ class MethodView(View):
             scene = other_fits.with_pinned(scene, pinned._fitted(), pinned._differences_from(self))
         return scene
 
+    def _with_truth(self, scene: Scene) -> Scene:
+        if not (self.truth and self.data.task == "classification"):
+            return scene
+        layer, key = points.bayes_boundary(self.plane, self.truth.best(self.plane.points()))
+        return other_fits.with_layers(scene, [layer], key)
+
     def _fitted(self) -> Fitted:
         """This view's own scene. It is kept, because the next sample will draw it again as an earlier one."""
         key = ("own scene", self.scene_key("earlier", "pin"))
         return Fitted(self.selection.keep(key, self.scene), self.sliders)
 
-    @cached_property
+    @property
     def pinned(self) -> "MethodView | None":
         """The view that `pin` links to, on this picture's axes. None if it cannot be drawn on them."""
+        # Before Python 3.12, a cached_property would make all visitors wait for each other's.
+        self._pinned = self._pinned or [self._find_pinned()]
+        return self._pinned[0]
+
+    def _find_pinned(self) -> "MethodView | None":
         if not self.pin:
             return None
         query, dataset = parse_qs(self.pin.partition("?")[2]), self.selection.source.dataset
@@ -116,3 +147,9 @@ class MethodView(View):
         moving = {slider.key for slider in self.sliders if slider.plays}
         named = [name for name in own if name in moving or (name in others and own[name] != others[name])]
         return ", ".join(f"{name} = {own[name][1]}" for name in named[:4]) or "the first line"
+
+
+def _go_to_next_seed(settings: Settings, earlier: list[int]) -> None:
+    seed = settings.used["seed"].value
+    settings.put("earlier", (*earlier, seed)[-MOST_EARLIER:])
+    settings.put("seed", (seed + 1) % (LARGEST_SEED + 1))

@@ -1,19 +1,28 @@
 """A view's live chart on a page. Hiding a layer and zooming are settings, so they reach the link."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from fitscope.pages.charts.scene import Scene
 from fitscope.pages.charts.terms import LAYERS
+from fitscope.pages.frame import gradual
 from fitscope.pages.frame.view import View
 from fitscope.pages.live import stage
+from fitscope.pages.live.payload import Packed
 from fitscope.pages.live.stage import Gesture
 from fitscope.pages.state.settings import Settings
 
 
 def show(
-    settings: Settings, view: View, size: str = "fs-main", tool: str = "", handle: stage.Handler | None = None
+    settings: Settings,
+    view: View,
+    size: str = "fs-main",
+    tool: str = "",
+    handle: stage.Handler | None = None,
+    below: Callable[[int], None] | None = None,
 ) -> None:
-    """`handle` gets every other gesture."""
+    """`handle` gets every other gesture. `below` draws whatever goes with the part of the scene on show."""
 
     def on_gestures(gestures: list[Gesture]) -> Scene | None:
         for gesture in gestures:
@@ -27,10 +36,20 @@ def show(
             st.rerun()
         return draft
 
-    hidden, zooms = view.hidden(settings), "zoom" in settings.used
-    stage.live(
-        view.packed, view.sliders, tool, on_gestures, size, caption=view.caption(), hidden=hidden, zooms=zooms
-    )
+    fields = {"caption": view.caption(), "hidden": view.hidden(settings), "zooms": "zoom" in settings.used}
+
+    def draw(packed: Packed, part: int) -> None:
+        stage.live(packed, view.sliders, tool, on_gestures, size, is_partial=part < view.parts, **fields)
+        if below:
+            below(part)
+
+    # A scene that arrived in mid-drag would take the point from under the pointer.
+    gradual.show(view, draw, is_whole_at_once=tool in ("edit", "handles"))
+
+
+def to_export(view: View) -> Packed | None:
+    """The whole scene, for which only an open Export menu has to wait."""
+    return view.packed if st.session_state.get("export") else None
 
 
 def _hide(settings: Settings, view: View, layers: tuple[str, ...]) -> None:

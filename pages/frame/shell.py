@@ -1,26 +1,23 @@
 """What surrounds every page: navigation, the link, a progress bar, and a refused input as a message."""
 
-import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from fitscope.core import progress
 from fitscope.core.errors import InputError
 from fitscope.pages.charts import words
+from fitscope.pages.frame import running
 from fitscope.pages.frame.escaping import literal
-from fitscope.pages.frame.messages import Waiting, refuse
+from fitscope.pages.frame.messages import Waiting, explain_ending, refuse
 from fitscope.pages.live import stage
 from fitscope.pages.live.assets import assets
 from fitscope.pages.source import browser_copy
 from fitscope.pages.source.visit import Visit
+from fitscope.pages.state import jobs
 from fitscope.pages.state.kinds import Query
-
-SECONDS_BEFORE_PROGRESS = 0.6
 
 
 def run(pages: Mapping[str, tuple[str, Callable[[Visit], None]]]) -> None:
@@ -37,6 +34,7 @@ def run(pages: Mapping[str, tuple[str, Callable[[Visit], None]]]) -> None:
 
     context = get_script_run_ctx()
     from_history = bool(context and context.is_history_navigation)
+    is_newcomer = visit.page is None
     visit.begin(page.url_path, _address(), from_history=from_history)
     if browser_copy.restore(visit.workspace):
         visit.follow(page.url_path, _address())
@@ -49,13 +47,16 @@ def run(pages: Mapping[str, tuple[str, Callable[[Visit], None]]]) -> None:
 
     is_complete = False
     try:
-        with _progress_bar():
+        with running.page(is_newcomer=is_newcomer):
             page.run()
         is_complete = True
     except Waiting:
         pass
     except InputError as error:
         refuse(error, visit.settings)
+    except (jobs.Stopped, jobs.TooSlow) as ending:
+        with link_note:
+            explain_ending(ending, "Computing this page", visit.rows, visit.settings)
 
     if unusable := visit.finish(is_complete=is_complete):
         link_note.warning(
@@ -70,28 +71,8 @@ def run(pages: Mapping[str, tuple[str, Callable[[Visit], None]]]) -> None:
         st.query_params.from_dict(link)
     with st.container(key="browser_copy_box"):
         browser_copy.save(visit.workspace)
+    running.go_on()
 
 
 def _address() -> Query:
     return {name: st.query_params.get_all(name) for name in st.query_params}
-
-
-@contextmanager
-def _progress_bar() -> Iterator[None]:
-    """Show a bar once the work has taken a while. Each update lets Streamlit stop stale work."""
-    slot = st.container(key="progress").empty()
-    started = last = time.monotonic()
-
-    def show(fraction: float) -> None:
-        nonlocal last
-        now = time.monotonic()
-        if now - started > SECONDS_BEFORE_PROGRESS and now - last > 0.2:
-            last = now
-            slot.progress(fraction, "Computing…")
-
-    try:
-        with progress.listening(show):
-            yield
-    finally:
-        if last > started:
-            slot.empty()

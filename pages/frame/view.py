@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import ClassVar, Self
 
 import pandas as pd
@@ -15,7 +14,6 @@ from fitscope.pages.live.payload import Packed, pack
 from fitscope.pages.source import loading
 from fitscope.pages.source.datasets import BuiltIn, Drawn, Upload
 from fitscope.pages.source.selection import Needs, Selection, select
-from fitscope.pages.state import jobs
 from fitscope.pages.state.cache import Cache
 from fitscope.pages.state.calls import Calls
 from fitscope.pages.state.settings import Settings
@@ -40,6 +38,8 @@ class View:
     needs: ClassVar[Needs]
     title: str
     sliders: Sequence[Slider] = ()
+    # How many partial scenes there are, and the work that goes on behind them.
+    parts, rest = 0, ""
     # The layers that wait for a click, and those of them that have not had it.
     foldable: tuple[str, ...] = ()
     folded: frozenset[str] = frozenset()
@@ -95,11 +95,21 @@ class View:
         """The sliders for whose every step the scene has a frame, so that moving them needs no new scene."""
         return [slider.key for slider in self.sliders]
 
-    @cached_property
+    @property
     def packed(self) -> Packed:
         """The scene as the browser gets it, cached by every setting that it depends on."""
-        with jobs.limited(self.data):
-            return self.selection.keep(("scene", self.scene_key()), lambda: pack(self.whole_scene()))
+        return self.selection.keep(("scene", self.scene_key()), lambda: pack(self.whole_scene()))
+
+    def partial_scene(self, part: int) -> Scene:
+        """What the app shows until the whole scene is ready. Each of the `parts` holds more than the last."""
+        raise NotImplementedError
+
+    def packed_part(self, part: int) -> Packed:
+        """A partial scene, or after the last of them the whole one."""
+        if part == self.parts:
+            return self.packed
+        key = ("partial scene", part, self.scene_key(), [slider.step for slider in self.sliders])
+        return self.selection.keep(key, lambda: pack(self.partial_scene(part)))
 
     def hidden(self, settings: Settings) -> list[str]:
         """The layers that the browser is not to draw."""

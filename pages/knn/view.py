@@ -1,5 +1,6 @@
 """k-NN classification at every k and y_tie."""
 
+import copy
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -70,7 +71,7 @@ class KnnView(MethodView):
         k_steps, metric = self.steps(k_slider), self.options["metric"]
         tie_steps = self.steps(tie_slider) if "y_tie" in self.followed_live() else [tie_slider.step]
         grid = self.selection.keep(
-            ("grid votes", plane.key, self.k_max, self.options),
+            ("grid votes", plane.key, k_steps[-1], self.options),
             lambda: knn.vote(
                 data.train.x, data.train.y, plane.points(), k_steps[-1] + 1, scale=data.scale, **self.options
             ),
@@ -88,6 +89,11 @@ class KnnView(MethodView):
         near = self.explain(self.asked, self.k_max, self.y_tie)
         links = neighbours.layer(data, plane, self.asked.point, middle, near, metric, k_steps)
         return replace(scene, layers=(*scene.layers, links))
+
+    def first_scene(self) -> Scene:
+        short = copy.copy(self)
+        short.k_max, short.is_draft = self.k, True
+        return self.without_curves(short.scene())
 
     def script(self) -> str:
         return self.calls.script([self.votes()], curve_printing(f"votes.curve({self.y_tie!r})", "k", self.k))

@@ -1,5 +1,8 @@
 """Least squares for K classes, at every basis degree."""
 
+import copy
+from dataclasses import replace
+
 import numpy as np
 
 from fitscope.core import least_squares
@@ -46,6 +49,11 @@ class LeastSquaresView(MethodView):
         if truth:
             true_errors = truth.error(np.array([model.predict(truth.points) for model in models.values()]))
         return chart.scene(self.data, self.plane, self.curve(), models, true_errors, self.display)
+
+    def first_scene(self) -> Scene:
+        short, (slider,) = copy.copy(self), self.sliders
+        short.max_degree, short.sliders = self.degree, [replace(slider, labels=slider.labels[: self.degree])]
+        return self.without_curves(short.scene())
 
     def script(self) -> str:
         printing = (

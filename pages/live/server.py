@@ -1,20 +1,17 @@
 """What the web server does besides running pages: serve the assets, adjust Streamlit, and warm up."""
 
-import asyncio
 import gc
-import gzip
 import importlib
+import sys
+import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
-from pathlib import PurePath
 
 import streamlit as st
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
-from starlette.requests import Request
-from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import config, net_util, runtime
@@ -22,12 +19,13 @@ from streamlit.runtime.memory_session_storage import MemorySessionStorage
 from streamlit.web.server.server_util import get_url
 from threadpoolctl import threadpool_limits
 
+from fitscope.core import knn, polynomial, svm
 from fitscope.core.tables import MAX_BYTES
+from fitscope.pages.live import compressed
 from fitscope.pages.live.assets import PLOTLY, assets, assets_folder
 
 # Every closed tab counts as one, so Streamlit's 128 could push out a student who is only offline.
 MOST_DISCONNECTED_SESSIONS = 1000
-_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 # These would compress Streamlit's page, or describe it as it was before our edit.
 _UNEDITED_PAGE_HEADERS = (
     b"accept-encoding",
@@ -41,7 +39,11 @@ _UNEDITED_PAGE_HEADERS = (
 
 def routes() -> list[Route]:
     # Any base path matches. Reading the option here would fix Streamlit's settings before it has found ours.
-    return [Route(f"/{{base:path}}{assets_folder()}/{{name}}", _serve_asset)]
+    return [
+        Route(f"/{{base:path}}{assets_folder()}/{{name}}", compressed.own_asset),
+        Route("/{base:path}static/{kind}/{name}.js", compressed.streamlit_asset),
+        Route("/{base:path}static/{kind}/{name}.css", compressed.streamlit_asset),
+    ]
 
 
 def middleware() -> list[Middleware]:
@@ -57,9 +59,11 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     runtime.get_instance()._session_mgr._session_storage = MemorySessionStorage(  # type: ignore[attr-defined]
         MOST_DISCONNECTED_SESSIONS, st.get_option("server.disconnectedSessionTTL")
     )
+    # Each time that a quick rerun lets go of the interpreter, a long job may keep it for this long.
+    sys.setswitchinterval(0.001)
     if config._server_mode == "starlette-app":  # another server, such as uvicorn, prints its own address
         _print_addresses()
-    asyncio.get_running_loop().run_in_executor(None, _warm_up)
+    threading.Thread(target=_warm_up, daemon=True).start()
     yield
 
 
@@ -71,7 +75,10 @@ def _print_addresses() -> None:
 
 
 def _warm_up() -> None:
-    _gzipped(PLOTLY)
+    compressed.prepare()
+    knn.warm_up()
+    polynomial.warm_up()
+    svm.warm_up()
     importlib.import_module("cvxpy")
     # Visitors already run in parallel, and on small matrices more BLAS threads only wait for each other.
     threadpool_limits(1, "blas")
@@ -111,19 +118,3 @@ def _with_assets_in_page(app: ASGIApp) -> ASGIApp:
         return await app({**scope, "headers": kept(scope["headers"])}, receive, send_edited)
 
     return serve
-
-
-def _serve_asset(request: Request) -> Response:
-    name = request.path_params["name"]
-    media_type = _MEDIA_TYPES.get(PurePath(name).suffix)
-    if name not in assets() or not media_type:
-        return Response(status_code=404)
-    headers = {"Content-Encoding": "gzip", "Cache-Control": "public, max-age=31536000, immutable"}
-    return Response(_gzipped(name), media_type=media_type, headers=headers)
-
-
-@cache
-def _gzipped(name: str) -> bytes:
-    # This hint has Chromium compile Plotly on another thread while it downloads.
-    hint = "//# allFunctionsCalledOnLoad\n" if name == PLOTLY else ""
-    return gzip.compress((hint + assets()[name]).encode(), compresslevel=5)

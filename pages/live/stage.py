@@ -52,9 +52,20 @@ def live(
 ) -> None:
     """A page's main chart. `fields` are its `caption`, its `hidden` layers, and whether Python `zooms`.
 
-    `tool` is "ask" (clicks), "edit" or "handles" (clicks and drags), or "" for no gestures.
+    `tool` is "ask" (clicks), "edit" or "handles" (clicks and drags), or "" for no gestures. Call it in a
+    fragment, so that only the chart reruns while a point is dragged.
     """
-    _chart_with_gestures(packed, sliders, tool, handle, size, fields)
+    answered = st.session_state.get("last_gesture", 0)
+    new = [gesture for gesture in _reported(_MAIN_KEY, "gestures") or [] if gesture["serial"] > answered]
+    if new:
+        answered = st.session_state["last_gesture"] = new[-1]["serial"]
+        draft = handle([_gesture(gesture) for gesture in new]) if handle else None
+        packed = payload.pack(draft) if draft else packed
+    _mount(_MAIN_KEY, packed, sliders, size, tool=tool, answered=answered, **fields)
+    # After a server restart, the browser still reports gestures that the earlier session has handled.
+    if "last_gesture" not in st.session_state:
+        earlier = _reported(_MAIN_KEY, "gestures")
+        st.session_state["last_gesture"] = earlier[-1]["serial"] if earlier else 0
 
 
 def chart(packed: Packed, key: str, size: str = "", *, caption: str = "") -> None:
@@ -75,29 +86,6 @@ def numbers(scene: Scene) -> None:
         if panel.numbers is not None:
             st.markdown(f"**{literal(panel.title)}**")
             tables.show(panel.numbers)
-
-
-@st.fragment
-def _chart_with_gestures(
-    packed: Packed,
-    sliders: Sequence[Slider],
-    tool: str,
-    handle: Handler | None,
-    size: str,
-    fields: dict[str, Any],
-) -> None:
-    """A fragment, so that only the chart reruns while a point is dragged."""
-    answered = st.session_state.get("last_gesture", 0)
-    new = [gesture for gesture in _reported(_MAIN_KEY, "gestures") or [] if gesture["serial"] > answered]
-    if new:
-        answered = st.session_state["last_gesture"] = new[-1]["serial"]
-        draft = handle([_gesture(gesture) for gesture in new]) if handle else None
-        packed = payload.pack(draft) if draft else packed
-    _mount(_MAIN_KEY, packed, sliders, size, tool=tool, answered=answered, **fields)
-    # After a server restart, the browser still reports gestures that the earlier session has handled.
-    if "last_gesture" not in st.session_state:
-        earlier = _reported(_MAIN_KEY, "gestures")
-        st.session_state["last_gesture"] = earlier[-1]["serial"] if earlier else 0
 
 
 def _gesture(reported: dict[str, Any]) -> Gesture:
@@ -125,11 +113,11 @@ def _mount(key: str, packed: Packed, sliders: Sequence[Slider], size: str, **fie
     sent = st.session_state.setdefault("sent_scenes", {})
     # With the request in it, the header differs from the last one, so the browser sees every answer.
     data = payload.header(packed, sliders, chart=key, request=request, **fields)
-    if sent.get(key) != (packed.body, request):
+    if sent.get(key) != (packed.id, request):
         data += packed.body
     component = _component(size or "chart", html=f'<div class="fs-stage {size}"></div>')
     component(key=key, data=data, on_gestures_change=lambda: None, on_request_change=lambda: None)
-    sent[key] = packed.body, request
+    sent[key] = packed.id, request
 
 
 def _reported(key: str, name: str) -> Any:

@@ -1,5 +1,7 @@
 """Polynomial, linear and k-NN regression on one split."""
 
+import copy
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -7,14 +9,14 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from fitscope.core import knn, least_squares, polynomial
+from fitscope.core import knn, least_squares, parallel, polynomial
 from fitscope.core.curves import Curve
 from fitscope.core.inputs import Floats
 from fitscope.core.methods import Setting
 from fitscope.core.methods.knn import K
 from fitscope.core.methods.polynomial import DEGREE
 from fitscope.pages.charts import errors, neighbours, points, words
-from fitscope.pages.charts.scene import Scene
+from fitscope.pages.charts.scene import Layer, Panel, Scene
 from fitscope.pages.frame.method_view import MethodView
 from fitscope.pages.frame.view import Predictor, Tables, curve_printing
 from fitscope.pages.knn import asking, options
@@ -26,6 +28,7 @@ RIDGE = Setting(
     name="ridge", label="Ridge penalty", default=0, larger_is_more_flexible=False, may_be_zero=True
 )
 FEWEST_DEGREES_LISTED = 9
+LINE_BITS = 21
 
 
 class RegressionView(MethodView):
@@ -141,7 +144,8 @@ class RegressionView(MethodView):
             scene = chart.several_features(data, models[0], models[1], self.display)
             return chart.beside_the_plane(data, plane, scene) if self.shows_plane else scene
         if self.has_ridge:
-            models.insert(1, self._by_ridge())
+            key = ("ridge", plane.key, self.degree, self.sliders[1].labels)
+            models.insert(1, self.selection.keep(key, self._by_ridge))
         truth = self.truth.best(plane.xs) if self.truth else None
         scene = chart.one_feature(data, plane, models, self.display, truth, self.shows_residuals)
         if self.has_ridge:
@@ -154,6 +158,18 @@ class RegressionView(MethodView):
             data, plane, asked.point, heights, near, self.options["metric"], range(self.k_max)
         )
         return replace(scene, layers=(*scene.layers, links))
+
+    def first_scene(self) -> Scene:
+        short = copy.copy(self)
+        short.max_degree, short.k_max = self.degree or 0, self.k or 0
+        short.has_ridge = False  # the penalty stays, but its slider is not swept
+        scene = self.without_curves(short.scene())
+        if not self.has_ridge:
+            return scene
+        by_degree, *others = scene.layers
+        frames = {(degree, self.sliders[1].step): frame for (degree,), frame in by_degree.frames.items()}
+        panels = (*scene.panels[:2], Panel("ridge", "Polynomial error against ridge"), *scene.panels[2:])
+        return Scene(panels, (Layer(("degree", "ridge"), frames), *others))
 
     def script(self) -> str:
         results: list[object] = []
@@ -194,9 +210,16 @@ class RegressionView(MethodView):
     ) -> chart.Model:
         """`path` gives the predictions for some rows at every step, as (steps, rows)."""
         on_rows = {n: path(part.x[points.drawn_rows(self.data, part)]) for n, part in self.data.parts.items()}
-        on_grid = path(self.plane.xs) if self.has_one_feature else None
+        on_grid = self._shortened(path(self.plane.xs)) if self.has_one_feature else None
         true_errors = self.truth.error(path(self.truth.points)) if self.truth else None
         return chart.Model(name, layer, setting, curve, on_rows, on_grid, true_errors)
+
+    def _shortened(self, heights: Floats) -> Floats:
+        """A line's heights without the bits that are far below a pixel, so that its scene compresses."""
+        bottom, top = self.plane.visible[2:]
+        bits = LINE_BITS + math.ceil(math.log2(max(1, abs(top) / (top - bottom))))
+        fraction, exponent = np.frexp(heights)
+        return np.asarray(np.ldexp(np.round(np.ldexp(fraction, bits)), exponent - bits))
 
     def _polynomial(self) -> chart.Model:
         train = self.data.train
@@ -210,8 +233,12 @@ class RegressionView(MethodView):
         """The polynomial of the current degree, at every step of the ridge penalty."""
         data, degree, labels = self.data, self.degree or 0, self.sliders[1].labels
         ridges = np.array([float(label) for label in labels])
-        fits = [polynomial.fit(data.train.x, data.train.y, degree, ridge=ridge) for ridge in ridges]
-        curves = [polynomial.error_curve(*data.arrays(), degree, ridge=ridge) for ridge in ridges]
+        fits = parallel.map(
+            lambda ridge: polynomial.fit(data.train.x, data.train.y, degree, ridge=ridge), ridges
+        )
+        curves = parallel.map(
+            lambda ridge: polynomial.error_curve(*data.arrays(), degree, ridge=ridge), ridges
+        )
         curve = Curve(
             ridges,
             np.array([each.train[degree] for each in curves]),

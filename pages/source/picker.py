@@ -47,6 +47,7 @@ def in_sidebar(
         column_box = Drawer(st.expander, "Columns", expanded=source.assembly is not None)
         split_box = Drawer(st.expander, "Split and scaling")
     selection = prepared(source, needs, column_box, split_box, notice_box)
+    visit.rows = selection.rows
     counts.caption(literal(notices.counts(selection.data)))
     return selection
 

@@ -85,6 +85,10 @@ class Selection:
     def calls(self) -> Calls:
         return self.source.calls
 
+    @property
+    def rows(self) -> int:
+        return sum(len(part) for part in self.data.parts.values())
+
     def truth(self) -> Truth | None:
         """The distribution that generated the rows, if it is known and the model sees all of it."""
         source, names = self.source, list(self.source.frame.columns[:-1])

@@ -36,6 +36,7 @@ class Visit:
     place: str = ""
     dataset: DataSet | None = None
     last_fitted: str | None = None  # the data set that a method's page showed last
+    rows: int = 0  # how many rows the current run works on
     unusable: list[str] = field(default_factory=list)
     _followed: Query = field(default_factory=dict)
     _is_data_pending: bool = False
@@ -46,7 +47,7 @@ class Visit:
             self.follow(page, query)
         elif page != self.page:
             self._followed, self._is_data_pending = {}, False
-        self.page, self.place, self.dataset = page, page, None
+        self.page, self.place, self.dataset, self.rows = page, page, None, 0
         self.settings = Settings(page, _Scoped(self, page))
 
     def follow(self, page: str, query: Query) -> None:

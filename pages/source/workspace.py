@@ -1,18 +1,25 @@
 """A visitor's data sets, with the settings and the rows to predict of each. Only the visitor removes one."""
 
+import threading
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
+from weakref import WeakSet
 
 from fitscope.core.datasets import DATASETS
 from fitscope.core.drawing import Drawing
 from fitscope.core.errors import InputError
 from fitscope.pages.source.datasets import BuiltIn, DataSet, Drawn, Files, OwnDataSet, Upload
 from fitscope.pages.source.loading import reading_options_in
+from fitscope.pages.state import memory
 from fitscope.pages.state.cache import SHARED, Cache
 from fitscope.pages.state.kinds import Query
 
 MOST_MEGABYTES = 200
+# A drawing or a table from a course still works on a full server.
+ALWAYS_TAKEN_BYTES = 200_000
+_everyone: "WeakSet[Workspace]" = WeakSet()
+_everyone_lock = threading.Lock()
 
 
 class FullError(InputError):
@@ -37,7 +44,7 @@ class Dropped:
         return Upload(self.files)
 
 
-@dataclass
+@dataclass(eq=False)
 class Workspace:
     """`settings` and `rows_to_predict` are by a data set's id, for built-in ones too.
 
@@ -50,6 +57,10 @@ class Workspace:
     chosen: list[tuple[str, str]] = field(default_factory=list)
     waiting: list[Dropped] = field(default_factory=list)
     cache: Cache = field(default_factory=Cache)
+
+    def __post_init__(self) -> None:
+        with _everyone_lock:
+            _everyone.add(self)
 
     def get(self, dataset_id: str) -> DataSet:
         return BuiltIn(dataset_id) if dataset_id in DATASETS else self.own[dataset_id]
@@ -95,13 +106,24 @@ class Workspace:
             collection.pop(dataset_id, None)
         self.chosen = [choice for choice in self.chosen if choice[0] != dataset_id]
 
+    def size(self, without: tuple[str, ...] = ()) -> int:
+        # Copies, because other visitors' threads ask too.
+        taken = sum(dataset.size for dataset in list(self.own.values()) if dataset.id not in without)
+        return taken + sum(rows.upload.size for rows in list(self.rows_to_predict.values()))
+
     def check_room(self, size: int, without: tuple[str, ...] = ()) -> None:
-        taken = sum(dataset.size for dataset in self.own.values() if dataset.id not in without)
-        taken += sum(rows.upload.size for rows in self.rows_to_predict.values())
+        taken = self.size(without)
         if taken + size > MOST_MEGABYTES * 2**20:
             raise FullError(
                 f"A visit can hold {MOST_MEGABYTES} MB of data. Yours has {taken / 2**20:.0f} MB, and this "
                 f"is {size / 2**20:.0f} MB more. Remove a data set to make room."
+            )
+        with _everyone_lock:
+            others = sum(workspace.size() for workspace in _everyone if workspace is not self)
+        if size > ALWAYS_TAKEN_BYTES and others + taken + size > memory.LIMIT_BYTES // 2:
+            raise FullError(
+                "The server holds as much of its visitors' data as it has room for. Remove a data set, use a "
+                f"file under {ALWAYS_TAKEN_BYTES // 1000} kB, or try again when others have left."
             )
 
     def drawing_with(self, points: Drawing) -> Drawn:

@@ -11,6 +11,7 @@ from fitscope.pages.charts import marks, points, style, words
 from fitscope.pages.charts.scene import Figure, Headline, Mark, Trace
 
 MOST_RINGS = 1500
+CONTOUR_BITS = 12
 HISTOGRAM_BINS = 20  # on each side of zero
 
 
@@ -53,11 +54,13 @@ def plane_marks(data: Prepared, plane: Plane, machine: svm.Machine, pair: tuple[
     least = 8 if len(data.train) <= 60 else 5.5
     # A flat surface has no boundary, only rounding noise.
     levels = (-1, 1, 0) if np.isfinite(chosen.solution.margin) else ()
+    # With a kernel, each step of a slider brings a new scene, so its size counts.
+    contour = _rounded_contour if chosen.solution.w is None else marks.level_set
     return [
         points.regions(plane, machine.classes, codes.astype(np.uint8), has_edge=len(machine.pairs) > 1),
         *(
             marks.path(
-                *marks.level_set(plane, surface, level),
+                *contour(plane, surface, level),
                 width=1.3 if level else 2.2,
                 dash="6 5" if level else "",
                 role="margin" if level else "boundary",
@@ -194,6 +197,13 @@ def space(data: Prepared, pair: svm.Pair) -> Figure:
         },
         margin=margin,
     )
+
+
+def _rounded_contour(plane: Plane, surface: Floats, level: float) -> tuple[Floats, Floats]:
+    """A level set, rounded to a small part of a pixel. Further digits would be most of the scene's bytes."""
+    (x, y), (left, right, bottom, top) = marks.level_set(plane, surface, level), plane.visible
+    across, up = np.exp2(np.floor(np.log2([right - left, top - bottom])) - CONTOUR_BITS)
+    return np.round(x / across) * across, np.round(y / up) * up
 
 
 def _cloud(x: Floats, name: str, **marker: object) -> Trace:

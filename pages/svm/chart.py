@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from fitscope.core import metrics, svm
+from fitscope.core import metrics, parallel, svm
 from fitscope.core.errors import InputError, NotSeparableError, Overlap
 from fitscope.core.inputs import Floats
 from fitscope.core.plane import Plane
@@ -50,21 +50,19 @@ def scene(
 ) -> Scene:
     """Without curves, as in mid-drag, their panels keep their last pictures."""
     features, linear = len(data.features), sweeps.verdict is not None
-    outcomes = {
-        steps: _outcome(data, machine, sweeps.true_error) for steps, machine in sweeps.machines.items()
-    }
     # A kernel's hard margin is solved at one gamma only, which makes no curve.
     is_hard = sweeps.labels["C"][sweeps.current[0]] == HARD
     sliders = ["C", "gamma"] if "gamma" in sweeps.labels and not is_hard else ["C"]
-    frames = {}
-    for steps, machine in sweeps.machines.items():
-        on_curves = {name: _marker(sweeps, name, steps, outcomes[steps]) for name in sliders if with_curves}
+
+    def at(steps: Steps) -> tuple[dict[str, float], Frame]:
+        machine = sweeps.machines[steps]
+        outcome = _outcome(data, machine, sweeps.true_error)
+        on_curves = {name: _marker(sweeps, name, steps, outcome) for name in sliders if with_curves}
         if isinstance(machine, InputError):
             empty = {"fit": style.figure([], style.axis(""), style.axis(""))} if features > 2 else {}
-            frames[steps] = Frame(
+            return outcome, Frame(
                 on_curves, empty, (Headline("No answer", words.UNDEFINED),), (str(machine),)
             )
-            continue
         pair, figures = machine.pairs[sweeps.pair], {}
         if features <= 2:
             drawn = boundary.plane_marks(data, plane, machine, sweeps.pair)
@@ -73,13 +71,17 @@ def scene(
             drawn, figures = [], {"fit": boundary.space(data, pair)}
         else:
             drawn, figures = boundary.histogram_marks(), {"fit": boundary.histogram(data, pair)}
-        frames[steps] = Frame(
+        return outcome, Frame(
             {"fit": drawn} | on_curves,
             figures,
-            _headlines(data, sweeps, pair, outcomes[steps], display),
+            _headlines(data, sweeps, pair, outcome, display),
             (_sentence(data, sweeps, machine),),
             {"fit": overlap_sentence(data, pair, sweeps.overlap)} if hulls and sweeps.overlap else {},
         )
+
+    found = dict(zip(sweeps.machines, parallel.map(at, sweeps.machines), strict=True))
+    outcomes = {steps: outcome for steps, (outcome, _) in found.items()}
+    frames = {steps: frame for steps, (_, frame) in found.items()}
     curves = [
         _curve(data, sweeps, name, outcomes, display)
         if with_curves
@@ -200,8 +202,6 @@ def _curve(
     table = errors.numbers(data, slider, list(labels), series)
     table["support vectors"] = pd.array(support, dtype="Int64")
     title = _curve_title(sweeps, slider)
-    if sum(outcome is not missing for outcome in along) == 1:
-        title += " (one step only: a whole curve would take too long)"
     steps = np.arange(len(labels))
     figure = errors.curve_figure(data, steps, series, errors.steps_axis(slider, labels), display)
     bars = {

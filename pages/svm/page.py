@@ -15,6 +15,8 @@ from fitscope.pages.svm import tabs
 from fitscope.pages.svm.by_hand import ByHandView
 from fitscope.pages.svm.view import SvmView
 
+MOST_ROWS_FOR_OPEN_PROGRAMS = 2000
+MOST_ROWS_FOR_OPEN_KERNEL_PROGRAMS = 300
 MOST_FEATURES_FOR_OPEN_PROGRAMS = 100
 GROUPS = {
     "The solution": ("programs", "proof", "geometry"),
@@ -58,7 +60,10 @@ def _solved(page: MethodPage, view: SvmView) -> None:
     if view.kernel == "linear":
         details["geometry"] = partial(tabs.geometry, view)
     # Both programs are solved again for their tab, which large data should not have to wait for.
-    is_small = view.is_swept and len(view.data.features) <= MOST_FEATURES_FOR_OPEN_PROGRAMS
+    most_rows = MOST_ROWS_FOR_OPEN_PROGRAMS if view.kernel == "linear" else MOST_ROWS_FOR_OPEN_KERNEL_PROGRAMS
+    is_small = (
+        len(view.data.train) <= most_rows and len(view.data.features) <= MOST_FEATURES_FOR_OPEN_PROGRAMS
+    )
     page.details(view, details, "programs" if is_small else CLOSED, GROUPS)
 
 

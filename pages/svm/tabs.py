@@ -65,10 +65,11 @@ def programs(view: SvmView) -> None:
             f"{words.exact(float(dual.alpha.sum()))}"
         )
         shown = support[:MOST_ALPHAS]
+        key = ("alphas in words", view.classes, view.setting(view.current))
         alphas = {
             "Row": data.train.rows[pair.rows[shown]],
             "Class": data.train.y[pair.rows[shown]],
-            "α": [words.exact(a) for a in dual.alpha[shown]],
+            "α": view.selection.keep(key, lambda: [words.exact(a) for a in dual.alpha[shown]]),
         }
         tables.show(pd.DataFrame(alphas))
         if len(support) > MOST_ALPHAS:

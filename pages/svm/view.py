@@ -1,5 +1,6 @@
 """The SVM at every step of C, gamma and the degree that can be solved ahead."""
 
+import copy
 import math
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,7 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from fitscope.core import svm
+from fitscope.core import progress, svm
 from fitscope.core.errors import InputError, NotSeparableError, Overlap, SolveError, TimeLimitError
 from fitscope.core.inputs import Floats, Labels
 from fitscope.pages.charts import words
@@ -19,8 +20,6 @@ from fitscope.pages.state.parameters import as_options
 from fitscope.pages.svm import chart
 from fitscope.pages.svm.chart import HARD, Steps, Sweeps
 
-# Curves and live pictures are prepared ahead only up to this many training rows.
-MOST_ROWS_SWEPT = 5_000
 PRINTING = """
 for name, part in data.parts.items():
     print(name, "error:", metrics.error_rate(part.y, machine.predict(part.scaled)))
@@ -57,11 +56,6 @@ class SvmView(MethodView):
         self.current: Steps = tuple(slider.step for slider in self.sliders)
         self.classes = self._read_pair()
 
-    @property
-    def is_swept(self) -> bool:
-        """Whether every step of each slider is solved ahead."""
-        return not self.is_draft and len(self.data.train) <= MOST_ROWS_SWEPT
-
     def setting(self, steps: Steps) -> tuple[float | None, svm.Kernel | None]:
         """C and the kernel at some steps of the sliders."""
         value = {slider.key: slider.labels[step] for slider, step in zip(self.sliders, steps, strict=True)}
@@ -71,8 +65,8 @@ class SvmView(MethodView):
         return c, svm.Kernel(self.kernel, gamma=float(value["gamma"]), degree=int(value.get("degree", 3)))
 
     def machine(self) -> svm.Machine:
-        """The machine at the sliders' own steps: the very one that the picture shows."""
-        machine = self._along(0)[self.current]
+        """The machine at the sliders' own steps."""
+        machine = self._solved_alone()
         if isinstance(machine, InputError):
             raise machine.with_traceback(None)
         return machine
@@ -117,12 +111,10 @@ class SvmView(MethodView):
 
     def followed_live(self) -> list[str]:
         # With a kernel, each slider is swept at the others' current steps.
-        return ["C"] if self.kernel == "linear" and self.is_swept else []
+        return ["C"] if self.kernel == "linear" else []
 
     def scene(self) -> Scene:
-        machines: dict[Steps, svm.Machine | InputError] = {}
-        for axis in reversed(range(len(self.sliders) if self.is_swept else 1)):
-            machines |= self._along(axis)
+        machines = {self.current: self._solved_alone()} if self.is_draft else self._machines()
         labels = {slider.key: slider.labels for slider in self.sliders}
         sweeps = Sweeps(
             labels, self.current, machines, self.classes, true_error=self._true_error if self.truth else None
@@ -136,13 +128,16 @@ class SvmView(MethodView):
             self.data, self.plane, sweeps, self.display, hulls=self.shows_hulls, with_curves=not self.is_draft
         )
 
-    def script(self) -> str:
-        printing, (c, kernel) = PRINTING.format(pair=self.classes), self.setting(self.current)
-        if c is None and kernel is None:
-            return self.calls.script([fit(self.selection)], printing)
-        swept = [self.current] if c is None else self._soft_steps(0)
-        choice = f"machine = machines[{swept.index(self.current)}]  # the page's own C"
-        return self.calls.script([self._sweep(swept)], choice + printing)
+    def first_scene(self) -> Scene:
+        alone = copy.copy(self)
+        alone.is_draft = True
+        return alone.scene()
+
+    def script(self) -> str | None:
+        if isinstance(self._solved_alone(), InputError):
+            return None
+        machine = fit(self.selection, *self.setting(self.current))
+        return self.calls.script([machine], PRINTING.format(pair=self.classes))
 
     def scikit_learn_call(self) -> str:
         """The same model in scikit-learn, to its default tolerance. It has no hard margin but a huge C."""
@@ -175,35 +170,35 @@ class SvmView(MethodView):
         assert self.truth
         return float(self.truth.error(machine.predict(self.data.transform.scaled(self.truth.points))))
 
-    def _soft_steps(self, axis: int) -> list[Steps]:
-        """The steps with a finite C along one slider, with the others held still."""
-        here = self.current
-        moves = range(len(self.sliders[axis].labels)) if self.is_swept else [here[axis]]
-        along = [(*here[:axis], step, *here[axis + 1 :]) for step in moves]
-        return [steps for steps in along if self.setting(steps)[0] is not None]
-
-    def _along(self, axis: int) -> dict[Steps, svm.Machine | InputError]:
-        soft, costs = self._soft_steps(axis), self.sliders[0].labels
-        machines: dict[Steps, svm.Machine | InputError] = (
-            dict(zip(soft, self._sweep(soft), strict=True)) if soft else {}
-        )
-        hard = (len(costs) - 1, *self.current[1:])
-        if axis > 0 or costs[-1] != HARD:
-            return machines
-        if self.kernel == "linear":
-            verdict, train = hard_margin(self.selection), self.data.train
+    def _solved_alone(self) -> svm.Machine | InputError:
+        """The machine at the sliders' own steps, or why there is none, without waiting for a sweep."""
+        selection, (c, kernel) = self.selection, self.setting(self.current)
+        if c is None and kernel is None:
+            verdict = hard_margin(selection)
             # A point dragged across the gap ends the hard margin. The page will then open at C = 1.
-            machines[hard] = (
-                verdict if isinstance(verdict, svm.Machine) else svm.fit(train.scaled, train.y, 1.0)
-            )
-        elif hard == self.current:
-            # A kernel's hard margin can be very slow to find, so it is solved only on request.
-            (machines[hard],) = self._sweep([hard])
-        return machines
+            return verdict if isinstance(verdict, svm.Machine) else fit(selection, 1.0)
+        return selection.keep(("machine", c, kernel), lambda: _or_why_not(lambda: fit(selection, c, kernel)))
 
-    def _sweep(self, steps: list[Steps]) -> list[svm.Machine | SolveError]:
-        train, settings = self.data.train, [self.setting(each) for each in steps]
-        return self.calls.run("machines", svm.sweep, train.scaled, train.y, settings)
+    def _machines(self) -> dict[Steps, svm.Machine | InputError]:
+        """A machine at each step of each slider, with the other sliders held still."""
+        here, train, count = self.current, self.data.train, len(self.sliders)
+        machines: dict[Steps, svm.Machine | InputError] = {}
+        for axis in reversed(range(count)):
+            along = [
+                (*here[:axis], step, *here[axis + 1 :]) for step in range(len(self.sliders[axis].labels))
+            ]
+            # A kernel's hard margin can be very slow to find, so it is solved only on request.
+            soft = [steps for steps in along if self.setting(steps)[0] is not None]
+            with progress.step(count - 1 - axis, count):
+                settings = [self.setting(steps) for steps in soft]
+                swept = self.calls.run("machines", svm.sweep, train.scaled, train.y, settings) if soft else []
+            machines |= zip(soft, swept, strict=True)
+        costs = self.sliders[0].labels
+        if self.kernel != "linear":
+            machines[here] = self._solved_alone()
+        elif costs[-1] == HARD:
+            machines[(len(costs) - 1,)] = hard_margin(self.selection)
+        return machines
 
     def _with_test_rows(self, verdict: svm.Machine | InputError) -> svm.Machine | InputError | None:
         """The hard margin of training and test rows together, if the training rows alone have one."""
@@ -214,8 +209,10 @@ class SvmView(MethodView):
         return self.selection.keep(("hard margin of all rows",), lambda: _or_why_not(lambda: svm.fit(x, y)))
 
 
-def fit(selection: Selection) -> svm.Machine:
-    return selection.calls.run("machine", svm.fit, selection.data.train.scaled, selection.data.train.y)
+def fit(selection: Selection, c: float | None = None, kernel: svm.Kernel | None = None) -> svm.Machine:
+    train = selection.data.train
+    setting = (c, kernel) if kernel else (c,) if c else ()
+    return selection.calls.run("machine", svm.fit, train.scaled, train.y, *setting)
 
 
 def hard_margin(selection: Selection) -> svm.Machine | InputError:

@@ -167,9 +167,9 @@ def test_one_visitors_data_never_reaches_another():
     assert "secret" not in str(Visitor("knn").app.radio(key="data").options)
 
 
-def test_a_job_over_a_minute_is_not_started_and_its_sample_is_declared():
+def test_too_many_rows_are_refused_and_its_sample_is_declared():
     visitor = Visitor("svm?data=moons&size=100000&kernel=rbf")
-    assert "not started" in visitor.errors or "at most 20,000" in visitor.errors
+    assert "at most 20,000" in visitor.errors
     assert any(button.label.startswith("Use a seeded sample") for button in visitor.app.button)
     visitor = Visitor("svm?data=moons&size=100000&kernel=rbf&sample=300")
     assert "computed on a seeded sample of 300 rows" in visitor.text

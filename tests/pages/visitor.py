@@ -15,10 +15,24 @@ from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
+from fitscope.pages.frame import gradual
+from fitscope.pages.live import payload
 from fitscope.pages.svm.page import GROUPS
 
 # The app hides tracebacks from its visitors, but a failing test needs them.
 config.set_option("client.showErrorDetails", "full")
+# What a test is sent must not depend on the speed of the machine.
+gradual.PATIENCE_SECONDS = float("inf")
+# The scenes that a browser would have kept, by their ids.
+SCENES = {}
+
+
+def _noting_the_scene(packed, *sliders, header=payload.header, **fields):
+    SCENES[packed.id] = packed.body
+    return header(packed, *sliders, **fields)
+
+
+payload.header = _noting_the_scene
 
 
 def _split(content):
@@ -29,12 +43,12 @@ def _split(content):
 class Chart:
     """One live chart at the sliders' steps, decoded apart from the code that wrote it."""
 
-    def __init__(self, content, sent_scenes=None):
+    def __init__(self, content):
         """A header that comes alone refers to the scene that its chart was last sent."""
         header, packed = _split(content)
         self.header = json.loads(header)
         self.caption = self.header.pop("caption")
-        packed = packed or sent_scenes[self.header["chart"]][0]
+        packed = packed or SCENES[self.header["id"]]
         assert hashlib.sha256(packed).hexdigest().startswith(self.header["id"])
         description, arrays = _split(zlib.decompress(packed))
 
@@ -157,9 +171,7 @@ class Visitor:
     @property
     def charts(self):
         return [
-            Chart(element.proto.bytes, self.app.session_state["sent_scenes"])
-            for element in self.app.get("bidi_component")
-            if element.proto.bytes
+            Chart(element.proto.bytes) for element in self.app.get("bidi_component") if element.proto.bytes
         ]
 
     @property

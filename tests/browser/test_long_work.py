@@ -1,0 +1,47 @@
+"""The page while work goes on behind its first picture."""
+
+import sys
+
+from playwright.sync_api import expect
+
+from benchmarks import serving
+
+# The `fitscope` command, with sweeps that do not end until a file named "go" appears.
+HELD_SWEEPS = """
+import functools, time
+from pathlib import Path
+from fitscope import cli
+from fitscope.core import progress, svm
+
+@functools.wraps(svm.sweep)
+def held(*arguments, sweep=svm.sweep):
+    while not Path("go").exists():
+        progress.report(0)
+        time.sleep(0.02)
+    return sweep(*arguments)
+
+svm.sweep = held
+cli.main()
+"""
+
+
+def test_controls_gestures_and_stop_work_while_the_other_steps_are_fitted(visit, tmp_path):
+    with serving.serve([sys.executable, "-c", HELD_SWEEPS], tmp_path, PYTHONPATH=str(serving.ROOT)) as server:
+        tab = visit(None, server.url)
+        page, stop = tab.page, tab.page.locator(".st-key-stop_work button")
+        page.goto(f"{server.url}/svm?data=moons&tab=none")
+        expect(page.get_by_text("Fitting the other steps…")).to_be_visible()
+        page.locator(".fs-key[data-layer=support]").click()
+        page.wait_for_url("**hide=support**")
+        tab.slider("C").press("ArrowRight")
+        page.wait_for_url("**C=3**")
+        expect(page.locator(".fs-stage.fs-waiting")).to_have_count(0)
+        expect(stop).to_be_visible()
+        stop.click()
+        assert "Fitting the other steps was stopped" in tab.settle().text
+        first = tab.headlines
+        expect(page.locator("[data-panel=C].fs-stale")).to_have_count(1)
+        (tmp_path / "go").touch()
+        tab.click("Continue")
+        expect(page.locator(".fs-stale")).to_have_count(0)
+        assert tab.headlines == first and "was stopped" not in tab.text
