@@ -5,14 +5,12 @@ An error is a rate for classes and a mean squared error for numbers; NaN marks a
 A solve that runs out of time raises `TimeLimitError` instead, since another try may succeed.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import metrics, parallel, progress
+from . import first_alone, metrics, progress
 from .curves import minimisers
 from .errors import InputError, SolveError
 from .inputs import (
@@ -35,9 +33,6 @@ from .splits import random_stream
 
 RULES = ("minimum", "one_standard_error")
 LEARNING_SIZES = 8
-# A quicker fold is mostly Python, which runs in one thread at a time.
-SECONDS_WORTH_A_THREAD = 0.003
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, repr=False)
@@ -113,7 +108,7 @@ def cross_validate(
         errors[fold, working] = _errors(method, outcomes, y[held])
         return next((outcome for outcome in outcomes if isinstance(outcome, SolveError)), None)
 
-    failures = [failure for failure in _for_each_fold(measure, len(errors)) if failure]
+    failures = [failure for failure in first_alone.map(measure, range(len(errors))) if failure]
     errors[:, np.isnan(errors).any(axis=0)] = np.nan
     if np.isnan(errors).all():
         where = f" at any {method.setting.name}" if method.setting else ""
@@ -200,22 +195,8 @@ def learning_curve(
                 errors[0, fold, place] = _errors(method, [outcome[:size]], y[kept])[0]
                 errors[1, fold, place] = _errors(method, [outcome[size:]], y[held])[0]
 
-    _for_each_fold(measure, len(splits))
+    first_alone.map(measure, range(len(splits)))
     return LearningCurve(sizes, _mean_and_standard_error(errors[0])[0], *_mean_and_standard_error(errors[1]))
-
-
-def _for_each_fold(measure: Callable[[int], Result], count: int) -> list[Result]:
-    """The first fold runs alone, so that its time predicts the whole, and says if threads would pay."""
-    start, report = parallel.work_seconds(), progress.listener()
-    with progress.step(0, count):
-        results = [measure(0)]
-    if parallel.work_seconds() - start > SECONDS_WORTH_A_THREAD:
-        with progress.listening(lambda fraction: report((1 + fraction * (count - 1)) / count)):
-            return results + parallel.map(measure, range(1, count))
-    for fold in range(1, count):
-        with progress.step(fold, count):
-            results.append(measure(fold))
-    return results
 
 
 def _rows_by_fold(folds: ArrayLike, rows: int) -> list[Ints]:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import parallel, progress
+from .. import first_alone, progress
 from ..errors import InputError, NotSeparableError, SolveError, TimeLimitError
 from ..inputs import Floats, Ints, Labels, as_labels, as_matrix, column_names, encode_classes
 from . import fast
@@ -166,7 +166,7 @@ def _fit_each(x: ArrayLike, y: ArrayLike, settings: list[Setting]) -> list[Machi
             except SolveError as error:
                 pairs[i, j] = error
 
-    parallel.map(solve_run, product(keys, runs))
+    first_alone.map(solve_run, list(product(keys, runs)))
     return [_machine(classes, pairs) for pairs in results]
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_iris, make_blobs, make_moons
 
-from core import progress, svm
+from core import first_alone, progress, svm
 from core.errors import NotSeparableError, SolveError
 from tests.oracles import svm as oracle
 
@@ -51,7 +51,9 @@ def test_a_sweep_equals_separate_fits(order):
         assert warm.decision_function(x) == pytest.approx(cold.decision_function(x), abs=1e-6)
 
 
-def test_a_sweep_goes_on_past_a_setting_without_an_answer():
+@pytest.mark.parametrize("seconds", [0, np.inf])
+def test_a_sweep_goes_on_past_a_setting_without_an_answer(monkeypatch, seconds):
+    monkeypatch.setattr(first_alone, "SECONDS_WORTH_A_THREAD", seconds)
     fractions = []
     with progress.listening(fractions.append):
         failed, solved = svm.sweep(X, Y, [(None, None), (1, None)])

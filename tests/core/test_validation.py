@@ -16,7 +16,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, PolynomialFeatures, StandardScaler
 from sklearn.svm import SVC
 
-from core import knn, methods, polynomial, validation
+from core import first_alone, knn, methods, polynomial, validation
 from core.errors import InputError, SolveError, TimeLimitError
 
 SCALERS = {"none": "passthrough", "minmax": MinMaxScaler(), "standard": StandardScaler()}
@@ -239,7 +239,7 @@ def test_only_methods_that_accept_the_table_are_suitable():
 
 
 def test_selection_does_not_import_cvxpy(pytestconfig):
-    script = "import sys; from core import validation; sys.exit('cvxpy' in sys.modules)"
+    script = "import sys; from core import first_alone, validation; sys.exit('cvxpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], cwd=pytestconfig.rootpath).returncode == 0
 
 
@@ -272,7 +272,7 @@ def test_folds_on_several_threads_give_the_same_errors(monkeypatch):
     folds = validation.assign_folds(y, 5, stratified=True, seed=0)
 
     def errors(seconds_worth_a_thread):
-        monkeypatch.setattr(validation, "SECONDS_WORTH_A_THREAD", seconds_worth_a_thread)
+        monkeypatch.setattr(first_alone, "SECONDS_WORTH_A_THREAD", seconds_worth_a_thread)
         curve = validation.learning_curve(method, 1, x, y, folds)
         return validation.cross_validate(method, x, y, folds).fold_errors.tolist(), curve.validation.tolist()
 
