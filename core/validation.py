@@ -28,15 +28,15 @@ from .inputs import (
 )
 from .methods import Method
 from .methods.method import Outcomes
-from .reprs import ShortRepr
+from .reprs import Result
 from .splits import random_stream
 
 RULES = ("minimum", "one_standard_error")
 LEARNING_SIZES = 8
 
 
-@dataclass(frozen=True, repr=False)
-class CrossValidation(ShortRepr):
+@dataclass(frozen=True, repr=False, eq=False)
+class CrossValidation(Result):
     """Errors at each of `values`, simplest model first. `fold_errors` is (folds, values).
 
     `train` is the error of the fit to all the rows. `best` is the simplest value with the least `mean`;
@@ -50,10 +50,11 @@ class CrossValidation(ShortRepr):
     train: Floats
     best: float
     one_standard_error: float
+    _shown = "best one_standard_error values mean standard_error"
 
 
-@dataclass(frozen=True, repr=False)
-class Assessment(ShortRepr):
+@dataclass(frozen=True, repr=False, eq=False)
+class Assessment(Result):
     """The chosen `value`, and its errors. `test` is None without test rows."""
 
     validation: CrossValidation
@@ -61,10 +62,11 @@ class Assessment(ShortRepr):
     train: float
     cross_validated: float
     test: float | None
+    _shown = "value train cross_validated test"
 
 
-@dataclass(frozen=True, repr=False)
-class LearningCurve(ShortRepr):
+@dataclass(frozen=True, repr=False, eq=False)
+class LearningCurve(Result):
     """Means over the folds at each number of training rows; `standard_error` is that of `validation`."""
 
     sizes: Ints

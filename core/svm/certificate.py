@@ -9,7 +9,7 @@ from ..errors import SolveError
 from ..inputs import Floats, Labels
 from .kernels import is_linear
 from .limits import TwoClasses
-from .model import DualSolution, Hyperplane, KernelSum, Result, kernel_sum, solved_rows
+from .model import DualSolution, Hyperplane, KernelSum, ReadOnlyResult, kernel_sum, solved_rows
 from .problem import b_shifts, bounds
 from .ties import has_other_alphas
 
@@ -40,7 +40,7 @@ class Condition:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class KKTCheck(Result):
+class KKTCheck(ReadOnlyResult):
     """Both objectives and every condition. `margins` is y f(x), `slack` is xi and `squared_norm` is |w|^2."""
 
     primal_objective: float

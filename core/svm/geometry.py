@@ -10,11 +10,11 @@ from ..errors import InputError
 from ..floats import EPSILON
 from ..inputs import Floats, Ints, as_matrix, as_vector
 from .limits import check_spread, two_classes
-from .model import DualSolution, Result, solved_rows
+from .model import DualSolution, ReadOnlyResult, solved_rows
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class LineVerdict(Result):
+class LineVerdict(ReadOnlyResult):
     """The line w'x + b = 0, with |w| = 1 and the +1 class on its positive side.
 
     `violated` rows are on the wrong side or on the line; with any of them, `margin` is 0.

@@ -9,51 +9,30 @@ from numpy.typing import ArrayLike
 from ..duplicates import distinct_rows
 from ..errors import InputError
 from ..inputs import ColumnNames, Floats, Ints, Labels, as_labels, as_matrix, as_vector
+from ..reprs import Result
 from .kernels import Kernel, feature_map, gram, is_linear, weighted_sum
 
 BLOCK_ROWS = 8192
 
 
-class Result:
-    """The base of frozen results: arrays become read-only, and `==` compares them whole.
-
-    The repr gives the attributes in `_shown`.
-    """
-
-    _shown = ""
+class ReadOnlyResult(Result):
+    """A result whose arrays cannot be changed."""
 
     def __post_init__(self) -> None:
         for value in vars(self).values():
             if isinstance(value, np.ndarray):
                 value.setflags(write=False)
 
-    def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and all(
-            np.array_equal(a, b) if isinstance(a, np.ndarray) or isinstance(b, np.ndarray) else a == b
-            for a, b in zip(vars(self).values(), vars(other).values(), strict=True)
-        )
 
-    def __repr__(self) -> str:
-        return self._showing(self._shown)
-
-    def _showing(self, names: str) -> str:
-        values = {name: getattr(self, name) for name in names.split()}
-        with np.printoptions(threshold=8, precision=6, linewidth=200):
-            shown = [
-                f"{name}={value:.6g}" if isinstance(value, float) else f"{name}={value}"
-                for name, value in values.items()
-            ]
-        return f"{type(self).__name__}({', '.join(shown)})"
-
-
-@dataclass(frozen=True, eq=False)
-class Hyperplane(Result):
+@dataclass(frozen=True, repr=False, eq=False)
+class Hyperplane(ReadOnlyResult):
     """f(x) = <w, phi(x) - phi(centre)> + at_centre. Unlike w'x + b, it loses no digits to a large offset."""
 
     kernel: Kernel | None
     centre: Floats
     w: Floats
     at_centre: float
+    _shown = "w b kernel"
 
     @property
     def features(self) -> int:
@@ -77,8 +56,8 @@ class Hyperplane(Result):
         return np.add.outer(up + self.at_centre, across)
 
 
-@dataclass(frozen=True, eq=False)
-class KernelSum(Result):
+@dataclass(frozen=True, repr=False, eq=False)
+class KernelSum(ReadOnlyResult):
     """f(x) = sum_j coefficients_j k(vectors_j, x) + b, over the support vectors."""
 
     kernel: Kernel
@@ -112,7 +91,7 @@ def kernel_sum(kernel: Kernel, x: Floats, signed: Floats, b: float) -> KernelSum
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Solution(Result):
+class Solution(ReadOnlyResult):
     """`classes` holds the -1 label, then the +1 label. `margin` is 1 / |w|, in the kernel's feature space.
 
     A value of f up to `resolution` is 0 but for rounding. `solver` names what found the answer.

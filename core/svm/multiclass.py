@@ -15,22 +15,21 @@ from ..inputs import Floats, Ints, Labels, as_labels, as_matrix, column_names, e
 from . import fast
 from .kernels import Kernel
 from .limits import MAX_CLASSES, TwoClasses, check_setting, time_limit
-from .model import DualSolution, Result
+from .model import DualSolution, ReadOnlyResult
 
 Setting = tuple[float | None, Kernel | None]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Pair(Result):
+class Pair(ReadOnlyResult):
     """One class against another. `rows` index the whole x; the solution's alphas follow their order."""
 
     rows: Ints
     solution: DualSolution
-    _shown = "rows solution"
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Machine(Result):
+class Machine(ReadOnlyResult):
     """`pairs[i, j]`, for i < j, has class i as -1 and class j as +1.
 
     Each pair casts one vote. A level vote goes to the leader whose decision values add up highest,

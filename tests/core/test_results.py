@@ -35,16 +35,7 @@ from core import (
     validation,
 )
 
-NOT_YET = (
-    "Verdict",
-    "Numbers",
-    "KnnModel",
-    "Hyperplane",
-    "KernelSum",
-    "Assessment",
-    "CrossValidation",
-    "LearningCurve",
-)
+NOT_YET = ("Verdict", "Numbers", "KnnModel")
 
 
 def classes_in(hint):

@@ -51,8 +51,8 @@ def test_the_boundary_belongs_to_the_first_class_on_a_grid_too():
 
 
 def test_reprs_are_short_and_show_b():
-    assert "w=[1.], b=-11," in repr(svm.solve_primal([10, 12], [0, 1]))
-    assert "w=[1.], b=-11, support=[0 1]" in repr(svm.fit([10, 12], [0, 1]))
+    assert "w=[1], b=-11," in repr(svm.solve_primal([10, 12], [0, 1]))
+    assert "w=[1], b=-11, support=[0, 1]" in repr(svm.fit([10, 12], [0, 1]))
     machine = svm.fit(X, Y, 0.01, svm.Kernel("rbf"))
     pair = machine.pairs[1, 2]
     proof = svm.certify(X[Y > 0], Y[Y > 0], pair.solution)
