@@ -1,4 +1,4 @@
-"""Seconds from a link to its picture, for data that the server has not seen, in an open Chromium tab."""
+"""Seconds from a link to its pictures, for data that the server has not seen, in an open Chromium tab."""
 
 from . import serving
 from .live import OURS, Site
@@ -43,12 +43,14 @@ LARGE = [
     "svm?data=moons&size=5000&kernel=rbf",
     "compare?data=sine&size=100000",
 ]
+QUIET = """document.querySelector('[data-test-script-state=notRunning]')
+    && performance.now() - painted.at(-1) > 500"""
 
 
 def main() -> None:
     with serving.serve(serving.streamlit()) as server, serving.chromium() as browser:
         page = Site(browser, server.url, OURS).open("svm")
-        print("| Link | Seconds |\n|---|---|")
+        print("| Link | First picture, s | Whole scene, s |\n|---|---|---|")
         for seed, link in enumerate([*SMALL, *LARGE], start=100):
             # As with the browser's own Back and Forward, the page changes without loading the app again.
             page.evaluate(
@@ -57,9 +59,9 @@ def main() -> None:
                 f"/{link}&seed={seed}",
             )
             page.wait_for_function("painted.length", polling=100, timeout=120_000)
-            page.wait_for_selector("[data-test-script-state=notRunning]")
-            page.wait_for_timeout(500)
-            print(f"| `{link}` | {page.evaluate('painted.at(-1) - touched') / 1000:.2f} |", flush=True)
+            page.wait_for_function(QUIET, polling=100, timeout=120_000)
+            first, whole = page.evaluate("[painted[0], painted.at(-1)].map((at) => (at - touched) / 1000)")
+            print(f"| `{link}` | {first:.2f} | {whole:.2f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,8 @@ from websockets.asyncio.client import ClientConnection, connect
 
 from .serving import Server
 
+FINISHED = (ForwardMsg.FINISHED_SUCCESSFULLY, ForwardMsg.FINISHED_FRAGMENT_RUN_SUCCESSFULLY)
+
 
 @dataclass(frozen=True)
 class Times:
@@ -32,7 +34,7 @@ class Visitor:
     widgets: dict[str, str] = field(default_factory=dict)
 
     async def rerun(self, *changes: WidgetState) -> Times:
-        """Raises if the page shows an error, or no chart."""
+        """Raises if the page shows an error, or falls silent without its chart."""
         request = BackMsg()
         state = request.rerun_script
         state.page_name, state.page_script_hash, state.query_string = self.page, self.page_hash, self.query
@@ -40,7 +42,7 @@ class Visitor:
         start, pictures, is_partial = time.perf_counter(), [], False
         await self.socket.send(request.SerializeToString())
         while True:
-            reply = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(decode=False), 300))
+            reply = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(decode=False), 120))
             kind = reply.WhichOneof("type")
             if kind == "page_info_changed":
                 self.query = reply.page_info_changed.query_string
@@ -55,11 +57,13 @@ class Visitor:
                     is_partial = b'"is_partial":true' in element.bytes
                 if name in ("slider", "text_area", "button"):
                     self.widgets[element.label] = element.id
-            elif kind == "script_finished" and not is_partial:
-                if reply.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN:
-                    continue
-                if not pictures:
-                    raise RuntimeError("The page finished without its chart.")
+            # Streamlit drops a first picture that is still unsent when the next one is ready.
+            elif (
+                kind == "script_finished"
+                and reply.script_finished in FINISHED
+                and pictures
+                and not is_partial
+            ):
                 return Times(pictures[0], pictures[-1], time.perf_counter() - start)
 
     async def paste(self, table: str) -> Times:

@@ -1,5 +1,6 @@
 """Work on several items at once, on the cores that nothing else in this process is using."""
 
+import math
 import os
 import threading
 import time
@@ -15,20 +16,22 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 CORES = min(os.cpu_count() or 1, 8)
 SECONDS_BETWEEN_REPORTS = 0.05
+CLOCK_TICK_SECONDS = 0.005
 
 # The threads that are computing. Each occupies a core.
 _busy: set[threading.Thread] = set()
 _busy_lock = threading.Lock()
 
 
-class _Helped(threading.local):
-    """The CPU seconds that helpers have spent for each thread."""
+class _Clock(threading.local):
+    """Each thread's CPU seconds when they were last `read`, and those that helpers have spent for it."""
 
     def __init__(self) -> None:
-        self.seconds = [0.0]
+        self.own, self.read = 0.0, -math.inf
+        self.helped = [0.0]
 
 
-_helped = _Helped()
+_clock = _Clock()
 
 
 def map(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
@@ -44,7 +47,10 @@ def map(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Resul
 
 def work_seconds() -> float:
     """A clock of this thread's CPU time and its helpers'. It stands still while they wait."""
-    return time.thread_time() + _helped.seconds[0]
+    # Reading the CPU time is a call into the system, which a tight loop should not make at every report.
+    if (now := time.perf_counter()) - _clock.read > CLOCK_TICK_SECONDS:
+        _clock.own, _clock.read = time.thread_time(), now
+    return _clock.own + _clock.helped[0]
 
 
 @contextmanager
@@ -73,7 +79,7 @@ class _Map(Generic[Item, Result]):
         self.error: BaseException | None = None
         self.caller, self.listener = threading.current_thread(), progress.listener()
         self.helpers: list[threading.Thread] = []
-        self.helped_seconds = _helped.seconds
+        self.helped_seconds = _clock.helped
         self.counted_seconds: dict[threading.Thread, float] = {}
         self.lock = threading.RLock()
 

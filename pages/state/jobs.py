@@ -64,7 +64,6 @@ class Job:
         ticket = self.ticket
         self._is_new_loop |= fraction < self.fraction or fraction == 1
         self.fraction = fraction
-        # Reading the CPU clock is a call into the system, which a tight loop should not make every time.
         if time.monotonic() - ticket.heard < CHECK_SECONDS and ticket.turn.is_set():
             return
         ticket.work = parallel.work_seconds() - self._started
