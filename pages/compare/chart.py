@@ -35,7 +35,7 @@ def side_by_side(
     panels, drawn = [], {}
     for method, result in list(assessments.items())[1:]:
         if result is None:
-            panels.append(Panel(method.name, f"{method.title}: to come"))
+            panels.append(Panel(method.name, f"{method.title}: not yet"))
         elif isinstance(result, Assessment):
             figure, drawn[method.name] = draw(method, result.value)
             panels.append(Panel(method.name, method.title_at(result.value), figure))
@@ -67,7 +67,7 @@ def table(data: Prepared, assessments: Assessments) -> pd.DataFrame:
             "Method": f"{method.title} (baseline)" if method.name == "baseline" else method.title
         }
         if not isinstance(result, Assessment):
-            rows.append(row | {"Chosen setting": f"No answer. {result}" if result else "To come"})
+            rows.append(row | {"Chosen setting": f"No answer. {result}" if result else "Not fitted yet"})
             continue
         row["Chosen setting"] = method.setting_at(result.value)
         row |= {

@@ -100,6 +100,6 @@ def _compute(filling: _Filling) -> None:
         except (jobs.TooSlow, InputError) as ending:
             filling.ending = ending.with_traceback(None)
     if isinstance(filling.ending, InputError):
-        refuse(filling.ending, view.settings)
+        refuse(filling.ending, view.settings, f"{view.rest} was stopped. ")
     elif filling.ending:
         explain_ending(filling.ending, view.rest, view.selection.rows, view.settings)

@@ -23,8 +23,8 @@ def warn(message: str, remedy: str | None = None, on_click: Callable[[], None] |
             st.button(literal(remedy), key=f"remedy {message}", on_click=on_click)
 
 
-def refuse(error: InputError, settings: Settings) -> None:
-    st.error(literal(error))
+def refuse(error: InputError, settings: Settings, opening: str = "") -> None:
+    st.error(opening + literal(error))
     if isinstance(error, TooLargeError):
         _offer_sample(error.max_rows, settings)
     elif isinstance(error, TimeLimitError) and st.button("Try again"):

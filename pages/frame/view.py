@@ -1,14 +1,14 @@
 """A view turns settings and a data set into a scene, a script and tables. It knows nothing of Streamlit."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 import pandas as pd
 
 from fitscope.core.inputs import Floats, Labels
 from fitscope.core.prepare import Prepared
-from fitscope.pages.charts import words
+from fitscope.pages.charts import style, words
 from fitscope.pages.charts.scene import Scene, Slider
 from fitscope.pages.live.payload import Packed, pack
 from fitscope.pages.source import loading
@@ -109,7 +109,7 @@ class View:
         if part == self.parts:
             return self.packed
         key = ("partial scene", part, self.scene_key(), [slider.step for slider in self.sliders])
-        return self.selection.keep(key, lambda: pack(self.partial_scene(part)))
+        return self.selection.keep(key, lambda: pack(_with_blanks(self.partial_scene(part))))
 
     def hidden(self, settings: Settings) -> list[str]:
         """The layers that the browser is not to draw."""
@@ -137,6 +137,14 @@ class View:
             f"{label}: {value}" for name, (label, value) in self.described().items() if name not in moving
         ]
         return " · ".join([self.title, *(words.short(text, 300) for text in listed)])
+
+
+def _with_blanks(scene: Scene) -> Scene:
+    """A panel without a figure would keep its last picture, which may be of other data."""
+    blank = style.figure([], style.axis("", visible=False), style.axis("", visible=False))
+    return replace(
+        scene, panels=tuple(replace(panel, figure=panel.figure or blank) for panel in scene.panels)
+    )
 
 
 def curve_printing(variable: str, setting: str, value: int) -> str:

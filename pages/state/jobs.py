@@ -15,10 +15,12 @@ from fitscope.pages.state.turns import QUEUE, Ticket, Urgency
 
 # These are CPU seconds, so a busy server refuses nothing that an idle one would do.
 LONGEST_SECONDS = 120
-SAMPLE_SECONDS = 15
+SAMPLE_SECONDS = 30
 REDRAWING_SECONDS = 0.15
 # A loop is judged once it has run for some seconds and done some share: (seconds, share), either pair.
-TRIALS = ((3, 0.05), (10, 0.001))
+TRIALS = ((3, 0.02), (30, 0.001))
+# Progress lags at first, while a fold's matrices are built. A loop is given this share for free.
+HEAD_START = 0.05
 CHECK_SECONDS = 0.01
 POLL_SECONDS = 0.2
 
@@ -62,7 +64,8 @@ class Job:
 
     def hear(self, fraction: float) -> None:
         ticket = self.ticket
-        self._is_new_loop |= fraction < self.fraction or fraction == 1
+        # A small fall is only an inner loop that starts again, as when a fold goes on to predict.
+        self._is_new_loop |= fraction < self.fraction / 3 or fraction == 1
         self.fraction = fraction
         if time.monotonic() - ticket.heard < CHECK_SECONDS and ticket.turn.is_set():
             return
@@ -112,7 +115,7 @@ class Job:
         work, (work_before, fraction_before) = self.ticket.work, self._loop_start
         spent, done = work - work_before, self.fraction - fraction_before
         is_judged = any(spent >= seconds and done >= share for seconds, share in TRIALS)
-        return work + spent / done * (1 - self.fraction) if is_judged else work
+        return work + spent / (done + HEAD_START) * (1 - self.fraction) if is_judged else work
 
     def _queue_up(self) -> None:
         self._check_patience()

@@ -40,8 +40,8 @@ def test_controls_gestures_and_stop_work_while_the_other_steps_are_fitted(visit,
         stop.click()
         assert "Fitting the other steps was stopped" in tab.settle().text
         first = tab.headlines
-        expect(page.locator("[data-panel=C].fs-stale")).to_have_count(1)
+        expect(page.locator("[data-panel=C] .trace")).to_have_count(0)
         (tmp_path / "go").touch()
         tab.click("Continue")
-        expect(page.locator(".fs-stale")).to_have_count(0)
+        expect(page.locator("[data-panel=C] .trace").first).to_be_attached()
         assert tab.headlines == first and "was stopped" not in tab.text

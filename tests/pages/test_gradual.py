@@ -76,12 +76,18 @@ def test_the_other_steps_follow_the_first_picture_and_are_then_sent_at_once(sent
 
 def test_compare_shows_each_method_as_it_finishes(sent):
     visitor = Visitor("compare?data=moons&size=60&seed=8102&folds=2")
-    assert [sum(bool(panel.figure) for panel in packed.scene.panels) for packed in sent] == [1, 2, 3, 4, 5]
+    assert [sum(bool(panel.figure["data"]) for panel in packed.scene.panels) for packed in sent] == [
+        1,
+        2,
+        3,
+        4,
+        5,
+    ]
     assert ["least cross" in packed.scene.layers[0].frames[()].sentences[0] for packed in sent].index(
         True
     ) == 4
     assert sent[-1].id == SideBySideView.of("moons", size=60, seed=8102, folds=2).packed.id
-    assert "To come" not in str(visitor.tables)
+    assert "Not fitted yet" not in str(visitor.tables)
 
 
 def test_a_method_that_is_too_slow_leaves_the_others_on_show_and_offers_a_sample(sent, monkeypatch):
@@ -94,9 +100,9 @@ def test_a_method_that_is_too_slow_leaves_the_others_on_show_and_offers_a_sample
     monkeypatch.setattr(validation, "assess", assess)
     visitor = Visitor("compare?data=moons&size=200&seed=8103&folds=2")
     assert "10 minutes of processor time" in visitor.text
-    assert [row[0] for row in visitor.tables[0] if "To come" in row] == ["RBF SVM"]
+    assert [row[0] for row in visitor.tables[0] if "Not fitted yet" in row] == ["RBF SVM"]
     visitor.press("Use a seeded sample of 50 rows")
-    assert "To come" not in str(visitor.tables) and "sample=50" in visitor.link
+    assert "Not fitted yet" not in str(visitor.tables) and "sample=50" in visitor.link
 
 
 def test_stop_ends_a_page_until_the_visitor_continues():

@@ -154,8 +154,8 @@ def work(monkeypatch):
 def test_a_slow_job_is_refused_after_its_first_fold_with_a_sample_that_is_quick(work):
     with pytest.raises(jobs.TooSlow) as refusal, job():
         work(10, 30)
-    assert work.done == [1] and refusal.value.seconds == pytest.approx(300)
-    assert refusal.value.sample_size(50_000) == 2000
+    assert work.done == [1] and jobs.LONGEST_SECONDS < refusal.value.seconds <= 300
+    assert refusal.value.sample_size(50_000) == 5000
 
 
 def test_waiting_is_never_counted_as_work(work):
@@ -164,11 +164,26 @@ def test_waiting_is_never_counted_as_work(work):
     assert len(work.done) == 10
 
 
+def test_a_slow_start_is_not_taken_for_the_pace(work):
+    with job():
+        work(10, 1, fraction=0.002)
+    assert len(work.done) == 10
+
+
 def test_each_loop_is_judged_by_its_own_pace(work):
     with job():
         work(10, 5)
         work(100, 0.1)
     assert len(work.done) == 110
+
+
+def test_inner_loops_that_start_again_do_not_hide_the_pace(work):
+    with pytest.raises(jobs.TooSlow), job():
+        for fold in range(10):
+            with progress.step(fold, 10):
+                for _ in range(20):
+                    work(2, 1)
+    assert len(work.done) < 60
 
 
 def test_a_job_that_shows_no_progress_ends_at_the_limit(work):
