@@ -4,7 +4,7 @@ The page's run ends with the first picture. Then two fragments take turns: one c
 the other draws it. The controls work meanwhile.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -52,17 +52,20 @@ def show(view: View, draw: Callable[[Packed, int], None], *, is_whole_at_once: b
     packed, part = (view.packed, view.parts) if is_whole_at_once else _most_that_is_quick(view)
     ticket = Ticket(Urgency.BEHIND, job.ticket.arrived)
     filling = _Filling(view, draw, packed, part, ticket, jobs.Stopped() if job.is_stopped else None)
-    place(partial(_draw, filling), partial(_compute, filling) if part < view.parts else None)
+    compute = partial(_compute, filling) if part < view.parts else None
+    place(partial(_draw, filling), compute, (job.ticket, ticket))
     job.has_picture = True
 
 
-def place(chart: Callable[[], None], above: Callable[[], None] | None = None) -> None:
+def place(
+    chart: Callable[[], None], above: Callable[[], None] | None = None, tickets: Collection[Ticket] = ()
+) -> None:
     """Run each as a fragment. The chart always has the same place, or it would be mounted anew."""
     with st.container(gap=None):
         with st.container():
             if above:
-                _fragment(Held(above))
-        _fragment(Held(chart))
+                _fragment(Held(above, tickets))
+        _fragment(Held(chart, tickets))
 
 
 @st.fragment

@@ -6,6 +6,7 @@ import os
 import platform
 import threading
 import time
+from collections.abc import Collection
 from functools import cache
 from typing import Generic, Protocol, TypeVar
 from weakref import WeakSet
@@ -13,7 +14,7 @@ from weakref import WeakSet
 import psutil
 import pyarrow
 
-from fitscope.pages.state.turns import QUEUE
+from fitscope.pages.state.turns import QUEUE, Ticket
 
 T = TypeVar("T")
 LIMIT_BYTES = int(os.environ.get("FITSCOPE_MEMORY_MB", "2000")) * 2**20
@@ -34,10 +35,14 @@ _lock = threading.Lock()
 
 
 class Held(Generic[T]):
-    """A value that a session keeps between runs. It is None once its memory has been taken back."""
+    """A value that a session keeps between runs. It is None once its memory has been taken back.
 
-    def __init__(self, value: T) -> None:
+    It counts as in use while a job with one of these `tickets` is under way, or that job would start anew.
+    """
+
+    def __init__(self, value: T, tickets: Collection[Ticket] = ()) -> None:
         self._value: T | None = value
+        self._tickets = tickets
         self._used = time.monotonic()
         register(self)
 
@@ -46,7 +51,10 @@ class Held(Generic[T]):
         return self._value
 
     def release(self, before: float) -> bool:
-        is_dropped = self._value is not None and self._used < before
+        if any(ticket in QUEUE.tickets for ticket in self._tickets):
+            return False
+        used = max([self._used, *(ticket.heard for ticket in self._tickets)])
+        is_dropped = self._value is not None and used < before
         if is_dropped:
             self._value = None
         return is_dropped

@@ -50,6 +50,7 @@ class Queue:
         self.deal()
 
     def leave(self, ticket: Ticket) -> None:
+        ticket.heard = time.monotonic()
         with self._lock:
             self.tickets.discard(ticket)
         self.deal()

@@ -218,6 +218,13 @@ def test_past_the_memory_limit_any_visitors_idle_results_go_first(monkeypatch):
         assert memory.QUEUE.is_memory_short == is_short
 
 
+def test_what_a_job_under_way_needs_is_not_taken_back():
+    with job() as running:
+        held = memory.Held("view", [running.ticket])
+        assert not held.release(before=float("inf"))
+    assert held.release(before=float("inf")) and held.get() is None
+
+
 def test_while_memory_is_short_only_the_furthest_job_goes_on():
     queue, running = queued(Ticket(Urgency.PICTURE), Ticket(Urgency.BEHIND, work=9), Ticket(Urgency.PICTURE))
     queue.is_memory_short = True
