@@ -27,9 +27,13 @@ bench-wide: .venv/bench.installed
 bench-browser: .venv/dev.installed
 	$(BIN)/python -m benchmarks.live
 	$(BIN)/python -m benchmarks.page_times
+	$(BIN)/python -m benchmarks.first_visit
+	$(BIN)/python -m benchmarks.lessons
 
 bench-class: .venv/dev.installed
 	$(BIN)/python -m benchmarks.classroom $(ARGS)
+	$(BIN)/python -m benchmarks.crowd
+	$(BIN)/python -m benchmarks.memory
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

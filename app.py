@@ -9,6 +9,7 @@ from fitscope.pages.frame import shell
 from fitscope.pages.home import page as home
 from fitscope.pages.knn import page as knn
 from fitscope.pages.least_squares import page as least_squares
+from fitscope.pages.lessons import page as lessons
 from fitscope.pages.live import server
 from fitscope.pages.regression import page as regression
 from fitscope.pages.svm import page as svm
@@ -21,6 +22,7 @@ PAGES = {
     "svm": ("SVM", svm.show),
     "compare": ("Compare", compare.show),
     "exercises": ("Exercises", exercises.show),
+    "lessons": ("Lessons", lessons.show),
     "data": ("Data", data.show),
 }
 

@@ -1,11 +1,27 @@
-"""The `fitscope` command. Its arguments are those of `streamlit run`."""
+"""The `fitscope` command."""
 
 import sys
 from pathlib import Path
 
-from streamlit.web import cli
+import click
+
+from fitscope.pages.lessons.command import publish, site
+
+
+@click.group(commands=[publish, site])
+def commands() -> None:
+    """Without a command, starts the app. It then takes the options of `streamlit run`."""
 
 
 def main() -> None:
-    app = Path(__file__).resolve().with_name("app.py")
-    cli.main(["run", str(app), *sys.argv[1:]], prog_name="fitscope")
+    arguments = sys.argv[1:]
+    if arguments and (arguments[0] == "--help" or not arguments[0].startswith("-")):
+        commands.main(arguments, prog_name="fitscope")
+    # The commands above work without Streamlit, and start sooner for it.
+    from streamlit.web import cli
+
+    cli.main(["run", str(Path(__file__).resolve().with_name("app.py")), *arguments], prog_name="fitscope")
+
+
+if __name__ == "__main__":
+    main()

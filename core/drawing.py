@@ -1,14 +1,13 @@
 """An editable copy of data with one or two features. Every edit gives a new copy."""
 
-import base64
 import json
-import zlib
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from . import link_text
 from .errors import InputError
 from .inputs import Bools, Floats, Labels, as_matrix, as_vector
 from .plane import DRAWABLE, Window, all_classes, places, rounded
@@ -16,8 +15,6 @@ from .prepare import MAX_CLASSES, SET_COLUMN, TASKS, Prepared, suggest
 from .reprs import Result
 
 MAX_LINK_ROWS = 500
-MAX_LINK_LENGTH = 6000
-_MAX_UNPACKED = 100_000
 _DAMAGED = "The drawn points in this link are incomplete or damaged."
 
 
@@ -202,16 +199,9 @@ def to_link(drawing: Drawing) -> str | None:
     """The drawing as URL-safe text, or None if it is too large for a link."""
     if len(drawing.y) > MAX_LINK_ROWS:
         return None
-    text = base64.urlsafe_b64encode(zlib.compress(to_bytes(drawing), 9)).decode().rstrip("=")
-    return text if len(text) <= MAX_LINK_LENGTH else None
+    text = link_text.packed(to_bytes(drawing))
+    return text if len(text) <= link_text.MAX_LENGTH else None
 
 
 def from_link(text: str) -> Drawing:
-    unpacker = zlib.decompressobj()
-    try:
-        content = unpacker.decompress(base64.urlsafe_b64decode(text + "=="), _MAX_UNPACKED)
-    except (ValueError, zlib.error):
-        raise InputError(_DAMAGED) from None
-    if not unpacker.eof:
-        raise InputError(_DAMAGED)
-    return from_bytes(content)
+    return from_bytes(link_text.unpacked(text))

@@ -18,7 +18,8 @@ from benchmarks import serving
 from tests.browser.tab import Tab
 
 ROOT = Path(__file__).parent.parent
-SUBJECTS = ("home", "knn", "regression", "least_squares", "svm", "compare", "exercises", "data")
+PAGES_WITH_VIEWS = ("home", "knn", "regression", "least_squares", "svm", "compare", "exercises", "data")
+SUBJECTS = (*PAGES_WITH_VIEWS, "lessons")
 FORBIDDEN = {
     "core": ("fitscope", "core", "pages", "streamlit", "plotly", "sklearn"),
     "pages": ("sklearn", "app"),
@@ -29,6 +30,7 @@ FORBIDDEN = {
     "pages/state": tuple(f"pages.{name}" for name in ("source", "live", *SUBJECTS)),
     "pages/live": tuple(f"pages.{name}" for name in ("state", "source", *SUBJECTS)),
     "pages/source": tuple(f"pages.{name}" for name in SUBJECTS),
+    "pages/offline": ("streamlit", *(f"pages.{name}" for name in SUBJECTS)),
     "pages/frame": tuple(f"pages.{name}" for name in SUBJECTS),
 }
 
@@ -105,7 +107,7 @@ def test_the_installed_command_serves_a_deep_link_from_any_folder(installed, bro
 def test_every_view_works_from_the_wheel_without_streamlit_or_a_second_core(installed, tmp_path):
     script = f"""
 import importlib, sys
-views = [importlib.import_module(f"fitscope.pages.{{name}}.view") for name in {SUBJECTS}]
+views = [importlib.import_module(f"fitscope.pages.{{name}}.view") for name in {PAGES_WITH_VIEWS}]
 print(views[1].KnnView.of("stripes", k=5).scene().frames_at({{"k": 4, "y_tie": 0}})[1].headlines[1].detail)
 print([name for name in ("streamlit", "core", "pages") if name in sys.modules])
 """

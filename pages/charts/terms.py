@@ -20,6 +20,7 @@ LAYERS = {
     "bayes_error": "The least error that any model could have, because the noise cannot be predicted.",
     "leave_one_out": "How wrong the model is on each training row when it is fitted to all the others.",
     "cross_validated": "How wrong the model is on each fold of the rows when it is fitted to the others.",
+    "one_standard_error": "The simplest model whose error is within the uncertainty of the least one.",
     "baseline": "The error of ignoring the features and always guessing the commonest class.",
     "support_count": "How many rows are support vectors.",
     "verdict": "The picture in one sentence, judged on rows that the model was not fitted to.",
@@ -39,5 +40,4 @@ TERMS = LAYERS | {
     "variance": "How much the fits differ from one sample to the next.",
     "noise": "The part of the error that no model can remove.",
     "measured_error": "The mean squared error of the fits on targets that they have not seen.",
-    "one_standard_error": "The simplest model whose error is within the uncertainty of the least one.",
 }

@@ -92,11 +92,12 @@ def cross_validation(
         *_band(values, mean, spread, yaxis),
         *errors.lines(values, series),
         style.key("minimum"),
-        style.key("simplest within one standard error", dash="dash"),
+        style.key("simplest within one standard error", dash="dash", layer="one_standard_error"),
     ]
     rules = [
         marks.rule(found.best, role="minimum"),
-        marks.rule(found.one_standard_error, dash="6 5", role="one standard error"),
+        marks.rule(found.one_standard_error, dash="6 5", role="one standard error")
+        | {"layer": "one_standard_error"},
     ]
     cards = [
         Headline(

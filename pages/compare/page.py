@@ -9,32 +9,21 @@ from fitscope.core.errors import InputError
 from fitscope.core.methods import Method
 from fitscope.core.validation import Assessment
 from fitscope.pages.charts import words
-from fitscope.pages.compare import chart
 from fitscope.pages.compare.view import (
+    VIEWS,
     BiasVarianceView,
     CompareView,
-    LearningView,
     SideBySideView,
-    ValidationView,
 )
 from fitscope.pages.frame import export, picture, predict_tab
 from fitscope.pages.frame.escaping import literal
 from fitscope.pages.frame.header import control_row, header, options_drawer
 from fitscope.pages.frame.messages import page_link
-from fitscope.pages.frame.table_html import table_html
 from fitscope.pages.live import stage
 from fitscope.pages.source import picker
 from fitscope.pages.source.visit import Visit
 from fitscope.pages.state import controls
 from fitscope.pages.state.kinds import written
-
-VIEWS: dict[str, type[CompareView]] = {
-    "side_by_side": SideBySideView,
-    "validation": ValidationView,
-    "learning": LearningView,
-    "bias_variance": BiasVarianceView,
-    "predict": SideBySideView,
-}
 
 
 def show(visit: Visit) -> None:
@@ -75,16 +64,13 @@ def show(visit: Visit) -> None:
         with st.container(key="details"):
             stage.numbers_on_request(view.packed.scene, tab)
     with tools:
-        export.menu(view, picture.to_export(view))
+        export.menu(view)
 
 
 def _comparison(visit: Visit, view: SideBySideView, part: int) -> None:
-    assessments = view.assessments(part)
-    table = chart.table(view.data, assessments)
-    rates = [name for name in table.columns if name.endswith("error")] if view.classes else []
-    links = [_link(visit, view, method, result) for method, result in assessments.items()]
-    st.html(table_html(table, 4, rates, links))
-    measure = "the share of rows predicted wrongly" if rates else "the mean squared error"
+    links = [_link(visit, view, method, result) for method, result in view.assessments(part).items()]
+    st.html(view.table_under_picture(part, links))
+    measure = "the share of rows predicted wrongly" if view.classes else "the mean squared error"
     said = (
         f"Error is {measure}. Settings come from {view.fold_count}-fold cross-validation on the training "
         "rows, never from test error."

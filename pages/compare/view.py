@@ -1,6 +1,6 @@
 """Compare's views, one for each tab. All choose settings by cross-validation on the training rows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from fitscope.core import bias_variance, methods, progress, svm, validation
@@ -12,6 +12,7 @@ from fitscope.core.validation import Assessment, LearningCurve
 from fitscope.pages.charts.errors import Display
 from fitscope.pages.charts.scene import Scene
 from fitscope.pages.compare import bias_variance_chart, chart
+from fitscope.pages.frame.table_html import table_html
 from fitscope.pages.frame.view import Predictor, Tables, View
 from fitscope.pages.knn import asking
 from fitscope.pages.source.selection import Needs, Selection
@@ -188,7 +189,14 @@ class SideBySideView(CrossValidatedView):
             f"results = [\n{rows}]\nfor title, result in results:\n"
             '    print(title, result.value, result.train, result.cross_validated, result.test, sep="\\t")'
         )
-        return self.calls.script(map(self.assess, solved), printing)
+        return self.calls.script(map(self.assess, solved), f"{printing}\n{self.predicting()}")
+
+    def table_under_picture(
+        self, part: int | None = None, links: Sequence[tuple[str, str] | None] = ()
+    ) -> str:
+        table = chart.table(self.data, self.assessments(part))
+        rates = [name for name in table.columns if name.endswith("error")] if self.classes else []
+        return table_html(table, 4, rates, links)
 
     def tables(self) -> Tables:
         return {"Comparison": lambda: chart.table(self.data, self.assessments())}
@@ -196,7 +204,10 @@ class SideBySideView(CrossValidatedView):
     def predictors(self) -> dict[str, Predictor]:
         return {
             method.name: Predictor(
-                method.title_at(result.value), partial(chart.predictions, self.data, method, result.value)
+                method.title_at(result.value),
+                partial(chart.predictions, self.data, method, result.value),
+                f"{method.name}_method.predict_path(data.train.raw, data.train.y, x, "
+                f"[{method.name}_result.value], data.scaling)[0]",
             )
             for method, result in list(self.assessments().items())[1:]
             if isinstance(result, Assessment)
@@ -310,3 +321,13 @@ for row in zip(found.values, found.bias_squared, found.variance, found.error):
     print(*row, sep="\\t")
 """
         return self.calls.script([self.decomposition()], printing)
+
+
+# By the name of their tab.
+VIEWS: dict[str, type[CompareView]] = {
+    "side_by_side": SideBySideView,
+    "validation": ValidationView,
+    "learning": LearningView,
+    "bias_variance": BiasVarianceView,
+    "predict": SideBySideView,
+}

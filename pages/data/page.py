@@ -46,7 +46,7 @@ def show(visit: Visit) -> None:
     if packed:
         stage.chart(packed, tab, size="fs-tall" if tab == "matrix" else "", caption=view.caption())
     with tools:
-        export.menu(view, packed)
+        export.menu(view, has_picture=packed is not None)
 
 
 def _preview(source: Source) -> None:

@@ -59,7 +59,7 @@ def _question(visit: Visit, name: str, data_slot: DeltaGenerator, tools: DeltaGe
     worked, data = view.worked(), _data_link(visit, view)
     check = data | _as_query({"question": "check", **worked.check}) if worked.check else {}
     with tools:
-        export.menu(view, view.packed)
+        export.menu(view)
     # A single picture has the words beside it. Several need the whole width, between question and answer.
     is_single = len(view.packed.scene.panels) == 1
     with st.container(key="exercise"):

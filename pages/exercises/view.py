@@ -39,6 +39,9 @@ class ExerciseView(View):
     def scene(self) -> Scene:
         return self.worked().solution if self.is_revealed else self.worked().picture
 
+    def solution(self) -> Self | None:
+        return None if self.is_revealed else self.with_settings(answer=self.name)
+
     def tables(self) -> Tables:
         return {"Answer": lambda: self.worked().numbers}
 

@@ -3,6 +3,7 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from fitscope.pages.frame import sharing
 from fitscope.pages.source.visit import Visit
 from fitscope.pages.state import controls
 
@@ -14,6 +15,7 @@ def header(visit: Visit, title: str) -> tuple[DeltaGenerator, DeltaGenerator]:
         data_slot = st.container(key="data_slot").empty()
         data_slot.space()  # holds the tools on the right until the data set is known
         tools = st.container(horizontal=True, vertical_alignment="center", width="content", key="tools")
+        sharing.keep_place(title)
         controls.show(visit.settings, "present")
     return data_slot, tools
 

@@ -118,7 +118,7 @@ class MethodPage:
             with self._comparing:
                 self._comparing_buttons(view)
         with self._tools:
-            export.menu(view, picture.to_export(view))
+            export.menu(view)
 
     def details(
         self, view: MethodView, tabs: Tabs, default: str = CLOSED, groups: Groups | None = None
@@ -150,7 +150,12 @@ class MethodPage:
             is_generated = "size" in settings.used
             verb = "Generates" if is_generated else "Splits"
             hint = f"{verb} the rows anew, and leaves this fit as a faint line."
-            button("New sample" if is_generated else "New split", "casino", hint, on_click=view.next_sample())
+            button(
+                "New sample" if is_generated else "New split",
+                "casino",
+                hint,
+                on_click=partial(settings.put_all, view.next_sample()),
+            )
         if view.earlier:
             button(
                 "Clear",

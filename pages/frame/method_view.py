@@ -1,9 +1,8 @@
 """What the views of the four methods share: the truth, other fits to compare with, and drafts."""
 
 import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Self
 from urllib.parse import parse_qs
 
@@ -58,9 +57,12 @@ class MethodView(View):
         draft.display = replace(self.display, bayes_error=None)
         return draft
 
-    def next_sample(self) -> Callable[[], None]:
-        """What goes on to the next seed, and keeps this one's fit among the earlier ones."""
-        return partial(_go_to_next_seed, self.settings, self.earlier)
+    def next_sample(self) -> dict[str, object]:
+        """The next seed, with this one's fit among the earlier ones."""
+        if not self.selection.is_random:
+            return {}
+        seed = self.settings.used["seed"].value
+        return {"earlier": (*self.earlier, seed)[-MOST_EARLIER:], "seed": (seed + 1) % (LARGEST_SEED + 1)}
 
     def first_scene(self) -> Scene:
         """The picture and the headlines at the sliders' own steps, with as little else as possible."""
@@ -147,9 +149,3 @@ class MethodView(View):
         moving = {slider.key for slider in self.sliders if slider.plays}
         named = [name for name in own if name in moving or (name in others and own[name] != others[name])]
         return ", ".join(f"{name} = {own[name][1]}" for name in named[:4]) or "the first line"
-
-
-def _go_to_next_seed(settings: Settings, earlier: list[int]) -> None:
-    seed = settings.used["seed"].value
-    settings.put("earlier", (*earlier, seed)[-MOST_EARLIER:])
-    settings.put("seed", (seed + 1) % (LARGEST_SEED + 1))

@@ -47,11 +47,6 @@ def show(
     gradual.show(view, draw, is_whole_at_once=tool in ("edit", "handles"))
 
 
-def to_export(view: View) -> Packed | None:
-    """The whole scene, for which only an open Export menu has to wait."""
-    return view.packed if st.session_state.get("export") else None
-
-
 def _hide(settings: Settings, view: View, layers: tuple[str, ...]) -> None:
     settings.put(
         "hide", tuple(name for name in LAYERS if name in layers and name not in view.foldable) or None

@@ -9,7 +9,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from fitscope.core.errors import InputError
 from fitscope.pages.charts import words
-from fitscope.pages.frame import running
+from fitscope.pages.frame import running, sharing
 from fitscope.pages.frame.escaping import literal
 from fitscope.pages.frame.messages import Waiting, explain_ending, refuse
 from fitscope.pages.live import stage
@@ -65,6 +65,7 @@ def run(pages: Mapping[str, tuple[str, Callable[[Visit], None]]]) -> None:
                 "default or the nearest valid value instead."
             )
         )
+    sharing.show(visit, is_complete=is_complete)
     link = visit.link(is_complete=is_complete)
     # After Back, an earlier run's link may have reached the address bar late, so it is always written.
     if from_history or link != _address():

@@ -2,32 +2,51 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar, Self
+from functools import partial
+from typing import Any, ClassVar, Self
 
 import pandas as pd
 
 from fitscope.core.inputs import Floats, Labels
 from fitscope.core.prepare import Prepared
 from fitscope.pages.charts import style, words
+from fitscope.pages.charts.neighbours import AskedPoint
 from fitscope.pages.charts.scene import Scene, Slider
 from fitscope.pages.live.payload import Packed, pack
 from fitscope.pages.source import loading
 from fitscope.pages.source.datasets import BuiltIn, Drawn, Upload
 from fitscope.pages.source.selection import Needs, Selection, select
 from fitscope.pages.state.cache import Cache
-from fitscope.pages.state.calls import Calls
+from fitscope.pages.state.calls import Calls, keywords
 from fitscope.pages.state.settings import Settings
 
+PREDICTING = '''
+
+def predict(rows):
+    """Predict the rows of a DataFrame or a file, such as predict("new_rows.csv")."""
+    if not isinstance(rows, pd.DataFrame):
+        rows = tables.read_table(rows{reading}).frame
+    for warning in data.warnings_for(rows):
+        print(warning)
+    x = data.encode(rows)
+    predictions = {{
+{entries}    }}
+    return pd.DataFrame(predictions, index=rows.index)
+'''
 # Tables to export, by title. Each is built only when it is asked for.
 Tables = dict[str, Callable[[], pd.DataFrame]]
 
 
 @dataclass(frozen=True)
 class Predictor:
-    """A fitted model. `predict` takes rows in the data's own units, with their gaps filled."""
+    """A fitted model. `predict` takes rows in the data's own units, with their gaps filled.
+
+    `code` is the same as an expression in the view's script, where those rows are `x`.
+    """
 
     title: str
     predict: Callable[[Floats], Labels]
+    code: str
 
 
 class View:
@@ -43,6 +62,9 @@ class View:
     # The layers that wait for a click, and those of them that have not had it.
     foldable: tuple[str, ...] = ()
     folded: frozenset[str] = frozenset()
+    # The point about which k-NN is asked why, and whether every row can be asked about without a server.
+    asked: AskedPoint | None = None
+    explains_rows = False
 
     def __init__(self, selection: Selection) -> None:
         self.selection = selection
@@ -79,9 +101,31 @@ class View:
         """A Python script that repeats this view's calls and prints its numbers."""
         return None
 
+    def predicting(self) -> str:
+        """The end of a script: a function that predicts new rows with each of the `predictors`."""
+        entries = "".join(f"        {p.title!r}: {p.code},\n" for p in self.predictors().values())
+        # New rows are read as the training file was.
+        reading = ""
+        if assembly := self.selection.source.assembly:
+            options = loading.reading_options(self.settings.resolved())
+            options.pop("sheet", None)
+            reading = f", like=files.tables[{next(iter(assembly.tables))!r}]{keywords(options)}"
+        return PREDICTING.format(reading=reading, entries=entries)
+
     def tables(self) -> Tables:
         """What there is to export besides the charts' own numbers."""
         return {}
+
+    def all_tables(self) -> Tables:
+        """The numbers of the charts that do not show the rows themselves, and then `tables`."""
+        charts = [
+            panel for panel in self.packed.scene.panels if panel.numbers is not None and not panel.handles
+        ]
+        return {panel.title: partial(pd.DataFrame, panel.numbers) for panel in charts} | self.tables()
+
+    def table_under_picture(self) -> str:
+        """HTML of a table without which the picture is incomplete."""
+        return ""
 
     def paragraphs(self) -> dict[str, str]:
         """Text for the report, by its heading."""
@@ -90,6 +134,34 @@ class View:
     def predictors(self) -> dict[str, Predictor]:
         """The models at the current settings, by their method's name."""
         return {}
+
+    def with_settings(self, **changed: object) -> Self:
+        """This view with some settings changed. None stands for a setting's default."""
+        return type(self)(self.selection.with_settings(**changed))
+
+    def next_sample(self) -> dict[str, object]:
+        """The changes of settings that give a new sample, if there can be one."""
+        return {}
+
+    def solution(self) -> Self | None:
+        """Another view that takes this one's place on Reveal."""
+        return None
+
+    def withheld(self) -> list[str]:
+        """The layers that a lesson keeps back until Reveal."""
+        return list(self.settings.get("hide"))
+
+    def for_offline(self) -> dict[str, object]:
+        """The changes of settings with which the scene also holds those layers."""
+        return {}
+
+    def explanations(self, *, every_tie: bool, leaves_out: bool) -> dict[str, Any]:
+        """Why each row gets its prediction, if the view `explains_rows`."""
+        raise NotImplementedError
+
+    def line_verdicts(self) -> dict[str, Any] | None:
+        """The verdict on every line that could be placed by hand, in a view that lets one be."""
+        return None
 
     def followed_live(self) -> list[str]:
         """The sliders for whose every step the scene has a frame, so that moving them needs no new scene."""

@@ -5,6 +5,7 @@ import streamlit as st
 from fitscope.pages.frame import picture
 from fitscope.pages.frame.messages import page_link
 from fitscope.pages.home.view import HomeView
+from fitscope.pages.lessons import shipped
 from fitscope.pages.source.datasets import BuiltIn
 from fitscope.pages.source.loading import load
 from fitscope.pages.source.selection import select
@@ -42,6 +43,10 @@ def show(visit: Visit) -> None:
                 with column:
                     page_link(page, f"**{title}**", icon, query_params=SIMPLEST.get(page))
                     st.markdown(about)
+        with st.container(border=True, horizontal=True, key="lesson_links"):
+            st.markdown("**New to the subject?** Take a lesson, one idea at a time.")
+            for name, lesson in shipped.lessons().items():
+                page_link("lessons", lesson.title, "play_circle", query_params={"lesson": name})
         page_link("data", "**Your data**: look a table over and choose its columns", "upload_file")
     # No data set is opened, so these are the defaults whatever the visitor has done to the moons elsewhere.
     view = HomeView(select(load(visit.settings, BuiltIn(HomeView.default_data), SHARED), HomeView.needs))

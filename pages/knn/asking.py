@@ -1,39 +1,16 @@
 """The point about which k-NN is asked why, and the class that wins a tie."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from fitscope.core.inputs import Floats
-from fitscope.core.prepare import Part, Prepared
+from fitscope.core.prepare import Prepared
+from fitscope.pages.charts.neighbours import AskedPoint
 from fitscope.pages.frame.escaping import literal
 from fitscope.pages.state.settings import Settings
 
 TAB = "why"
 NEAREST = "nearest member"
-
-
-@dataclass(frozen=True)
-class AskedPoint:
-    """A point in the data's own units. If it is a row, `index` is its place in `part`."""
-
-    kind: str
-    point: Floats
-    part: Part | None = None
-    index: int | None = None
-
-    @property
-    def leave_out(self) -> int | None:
-        return self.index if self.kind == "left_out" else None
-
-    @property
-    def target(self) -> Any:
-        """The row's own label or number, or None for a mere place."""
-        return self.part.y[self.index] if self.part else None
-
-    def most_neighbours(self, data: Prepared, k: int) -> int:
-        return min(k, len(data.train) - (self.leave_out is not None))
 
 
 def asked_point(settings: Settings, data: Prepared) -> AskedPoint | None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from fitscope.pages.charts import errors
 from fitscope.pages.source.selection import Selection
+from fitscope.pages.state.calls import keywords
 from fitscope.pages.state.settings import Settings
 
 NAMES = ("weights", "metric", "aggregate", "ties")
@@ -27,3 +28,8 @@ def read(selection: Selection) -> tuple[dict[str, Any], int, int]:
 def k_axis(settings: Settings, k_max: int) -> dict[str, Any]:
     ends = np.array([settings.used["k_min"].value, k_max])
     return errors.setting_axis("k", ends, log=settings.used["log_k"].value)
+
+
+def code(function: str, arguments: dict[str, Any]) -> str:
+    """A script's call of `core.knn` that predicts the rows `x`."""
+    return f"knn.{function}(data.train.x, data.train.y, x, scale=data.scale{keywords(arguments)})"

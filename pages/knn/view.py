@@ -3,17 +3,18 @@
 import copy
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from fitscope.core import knn
 from fitscope.core.inputs import Floats, Labels
 from fitscope.pages.charts import neighbours
+from fitscope.pages.charts.neighbours import AskedPoint
 from fitscope.pages.charts.scene import Scene
 from fitscope.pages.frame.method_view import MethodView
 from fitscope.pages.frame.view import Predictor, curve_printing
-from fitscope.pages.knn import asking, chart, options
-from fitscope.pages.knn.asking import AskedPoint
+from fitscope.pages.knn import asking, chart, every_row, options
 from fitscope.pages.source.selection import Needs, Selection
 
 # Each value of y_tie costs a set of pictures, so with more classes than this it follows on release.
@@ -33,6 +34,7 @@ class KnnView(MethodView):
         self.sliders = [settings.slider("k"), settings.slider("y_tie", plays=False)]
         self.shows_both = len(data.classes) == 2 and settings.get("both")
         self.asked = asking.asked_point(settings, data)
+        self.explains_rows = every_row.is_possible(data)
 
     def votes(self) -> knn.SplitVotes:
         """The votes of the training rows, the test rows and the rows left out in turn, at every k."""
@@ -61,6 +63,20 @@ class KnnView(MethodView):
             leave_out=asked.leave_out,
             scale=data.scale,
             **self.options,
+        )
+
+    def explanations(self, *, every_tie: bool, leaves_out: bool) -> dict[str, Any]:
+        labels = self._tie_labels if every_tie else [self.y_tie]
+        return self.selection.keep(
+            ("every row", self.plane.key, self.k_max, self.options, labels, leaves_out),
+            lambda: every_row.explanations(
+                self.data,
+                self.plane,
+                lambda row: self.explain(row, self.k_max, None),
+                every_row.votes(self.data, self.votes(), labels),
+                self.options["metric"],
+                leaves_out=leaves_out,
+            ),
         )
 
     def followed_live(self) -> list[str]:
@@ -96,10 +112,12 @@ class KnnView(MethodView):
         return self.without_curves(short.scene())
 
     def script(self) -> str:
-        return self.calls.script([self.votes()], curve_printing(f"votes.curve({self.y_tie!r})", "k", self.k))
+        printing = curve_printing(f"votes.curve({self.y_tie!r})", "k", self.k)
+        return self.calls.script([self.votes()], printing + self.predicting())
 
     def predictors(self) -> dict[str, Predictor]:
-        return {"knn": Predictor(f"k-NN, k = {self.k}", self.predict)}
+        code = options.code("classify", {"k": self.k, "y_tie": self.y_tie} | self.options)
+        return {"knn": Predictor(f"k-NN, k = {self.k}", self.predict, code)}
 
     def _rules(self, tie_steps: Sequence[int]) -> dict[int, chart.TieRule]:
         data, truth, rules = self.data, self.truth, {}

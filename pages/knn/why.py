@@ -5,11 +5,12 @@ import streamlit as st
 
 from fitscope.core.knn import Neighborhood
 from fitscope.core.plane import rounded
-from fitscope.pages.charts import neighbours, words
+from fitscope.pages.charts import neighbours
+from fitscope.pages.charts.neighbours import AskedPoint
 from fitscope.pages.frame import tables
 from fitscope.pages.frame.escaping import literal
 from fitscope.pages.frame.view import View
-from fitscope.pages.knn.asking import TAB, AskedPoint
+from fitscope.pages.knn.asking import TAB
 from fitscope.pages.live.stage import Gesture
 from fitscope.pages.state import controls
 
@@ -43,8 +44,7 @@ def show(view: View, asked: AskedPoint, near: Neighborhood, conclusion: str) -> 
             if typed != row:
                 kind = "test" if asked.kind == "test" else "training"
                 st.caption(f"Row {typed} is not a {kind} row, so this is the next one that is: {row}.")
-            own = "label" if data.task == "classification" else "target"
-            said.append(f"Row {row}'s own {own} is {words.short(asked.target)}.")
+            said.append(neighbours.own_target(data, int(row), asked.target))
         else:
             controls.coordinates(settings, "point", data.features[:MOST_COORDINATES], step=0.1, width=150)
     st.markdown(literal(" ".join([*said, neighbours.distance_tie(data, near)])))

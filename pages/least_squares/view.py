@@ -60,10 +60,14 @@ class LeastSquaresView(MethodView):
             curve_printing("curve", "degree", self.degree)
             + 'print("W, bias row first:", model.weights.tolist())'
         )
-        return self.calls.script([self.curve(), self.model()], printing)
+        return self.calls.script([self.curve(), self.model()], f"{printing}\n{self.predicting()}")
 
     def tables(self) -> Tables:
         return {"Weights": lambda: chart.weights(self.data, self.model())}
 
     def predictors(self) -> dict[str, Predictor]:
-        return {"least_squares": Predictor(f"Least squares, degree = {self.degree}", self.model().predict)}
+        return {
+            "least_squares": Predictor(
+                f"Least squares, degree = {self.degree}", self.model().predict, "model.predict(x)"
+            )
+        }

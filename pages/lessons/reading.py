@@ -16,7 +16,7 @@ from fitscope.core.tables import MAX_BYTES, decode
 from fitscope.pages.charts import words
 from fitscope.pages.offline import markup
 from fitscope.pages.source.datasets import Files
-from fitscope.pages.source.lesson import MOST_CHOICES, MOST_STEPS, Lesson, LessonError, Step
+from fitscope.pages.source.lesson import MOST_CHOICES, MOST_STEPS, Lesson, LessonError, Step, check_size
 
 VERSION = 1
 MOST_TEXT_BYTES = 500_000
@@ -95,17 +95,22 @@ def is_picture(block: SyntaxTreeNode) -> bool:
     return block.type == "fence" and block.info.strip().lower() == "fitscope"
 
 
+def holds_a_link(block: SyntaxTreeNode) -> bool:
+    return block.type == "fence" and bool(re.match(r"\s*/[a-z_]+(\?|\s*$)", block.content))
+
+
 def is_unclosed(block: SyntaxTreeNode, lines: list[str]) -> bool:
     first, end = span(block)
-    return block.type == "fence" and (end == first + 1 or not lines[end - 1].strip().startswith(block.markup))
+    closing = rf" {{0,3}}{block.markup}{block.markup[:1]}*\s*"
+    return block.type == "fence" and (end == first + 1 or not re.fullmatch(closing, lines[end - 1]))
 
 
 def is_reveal(block: SyntaxTreeNode) -> bool:
     return block.type == "heading" and block.children[0].content.strip().lower() == "reveal"
 
 
-def is_choices(block: SyntaxTreeNode, lines: list[str]) -> bool:
-    return block.type == "bullet_list" and all(_CHOICE.match(lines[span(item)[0]]) for item in block.children)
+def is_choice(item: SyntaxTreeNode, lines: list[str]) -> bool:
+    return item.type == "list_item" and bool(_CHOICE.match(lines[span(item)[0]]))
 
 
 def _step(section: list[SyntaxTreeNode], lines: list[str]) -> Step:
@@ -115,7 +120,7 @@ def _step(section: list[SyntaxTreeNode], lines: list[str]) -> Step:
         raise _mistake(pictures[1], "A step has one picture. Begin a new step here, with a “##” heading.")
     blocks = [block for block in blocks if not is_picture(block)]
     reveal = next((place for place, block in enumerate(blocks) if is_reveal(block)), len(blocks))
-    lists = [block for block in blocks[:reveal] if is_choices(block, lines)]
+    lists = [block for block in blocks[:reveal] if any(is_choice(item, lines) for item in block.children)]
     if len(lists) > 1:
         raise _mistake(lists[1], "A step asks one question. Begin a new step here, with a “##” heading.")
     step = Step(
@@ -182,10 +187,11 @@ def _check_block(block: SyntaxTreeNode, lines: list[str], *, has_step: bool) -> 
         raise _mistake(block, "A lesson has one “#” title. Begin a step with “##”.")
     if is_unclosed(block, lines) or (is_picture(block) and re.search(r"^\s*(#|```)", block.content, re.M)):
         raise _mistake(block, f"This block is never closed. End it with a line of {block.markup}.")
+    if holds_a_link(block) and not is_picture(block):
+        raise _mistake(block, "This looks like a picture's link. Begin its block with ```fitscope.")
     if is_picture(block) and not has_step:
         raise _mistake(block, "This picture belongs to no step. Put a “##” heading above it.")
-    items = [lines[span(item)[0]] for item in block.children] if block.type == "bullet_list" else []
-    if any(map(_CHOICE.match, items)) and not is_choices(block, lines):
+    if len({is_choice(item, lines) for item in block.children}) > 1:
         raise _mistake(block, "Only some items of this list are choices. Begin each with “- [ ]” or “- [x]”.")
     for inner in block.walk(include_self=False):
         if is_picture(inner):
@@ -210,7 +216,7 @@ def _with_tables(lesson: Lesson, find: Callable[[str], bytes | None], remedy: st
             if (content := find(name)) is None:
                 raise step.mistake(f"The table “{words.short(name, 80)}” is missing. {remedy}.")
             tables[name] = content
-            _check_size(sum(map(len, tables.values())))
+            check_size(sum(map(len, tables.values())))
     return replace(lesson, tables=tables)
 
 
@@ -227,20 +233,13 @@ def _unzipped(name: str, content: bytes) -> Files:
                 raise LessonError(
                     f"“{name}” holds over {MOST_FILES} files. Zip just the lesson and its tables."
                 )
-            _check_size(sum(member.file_size for member in members) - MOST_TEXT_BYTES)
+            check_size(sum(member.file_size for member in members) - MOST_TEXT_BYTES)
             files = {PurePosixPath(member.filename).name: archive.read(member) for member in members}
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError):
         raise LessonError(f"“{name}” is damaged or locked. Unpack it, and give its files instead.") from None
     if len(files) < len(members):
         raise LessonError(f"“{name}” holds several files of one name. Zip just the lesson and its tables.")
     return files
-
-
-def _check_size(size: int) -> None:
-    if size > MAX_BYTES:
-        raise LessonError(
-            f"A lesson's tables can be {MAX_BYTES >> 20} MB in all. Keep fewer rows or columns."
-        )
 
 
 def _at_most(path: Path, limit: int) -> bytes:

@@ -14,6 +14,8 @@ from fitscope.pages.exercises.view import QUESTIONS, ExerciseView
 from fitscope.pages.frame.view import View
 from fitscope.pages.knn.view import KnnView
 from fitscope.pages.least_squares.view import LeastSquaresView
+from fitscope.pages.offline import picture
+from fitscope.pages.offline.picture import Picture
 from fitscope.pages.regression.view import RegressionView
 from fitscope.pages.source import loading
 from fitscope.pages.source.datasets import BuiltIn, Drawn, Files, Upload
@@ -35,11 +37,6 @@ VIEWS: dict[str, type[View]] = {
     "compare": compare.SideBySideView,
     "exercises": ExerciseView,
     "data": DataView,
-}
-COMPARE_TABS: dict[str, type[View]] = {
-    "validation": compare.ValidationView,
-    "learning": compare.LearningView,
-    "bias_variance": compare.BiasVarianceView,
 }
 
 
@@ -67,7 +64,7 @@ def view_of(page: str, query: Query, tables: Files, cache: Cache) -> View | None
         needs, default = view_class.needs, view_class.default_data
     selection = selection_of(settings, dataset_of(query, tables, default), needs, cache)
     if page == "compare":
-        view_class = COMPARE_TABS.get(settings.get("tab"), view_class)
+        view_class = compare.VIEWS[settings.get("tab")]
     if page == "svm" and settings.get("by_hand"):
         if not ByHandView.is_possible(selection):
             raise InputError("by_hand=1 needs two features, two classes and the linear kernel.")
@@ -76,6 +73,14 @@ def view_of(page: str, query: Query, tables: Files, cache: Cache) -> View | None
     settings.get("hide")
     check_values(settings)
     return view
+
+
+def picture_of(view: View, query: Query, room: int) -> Picture:
+    """The view as it works without a server, with the link's `controls` and `omit`."""
+    settings = Settings("lessons", query)
+    controls, omitted = settings.get("controls"), settings.get("omit")
+    check_values(settings)
+    return picture.ahead(view, controls if settings.is_given("controls") else None, omitted, room)
 
 
 def settings_of(page: str, query: Query) -> Settings:

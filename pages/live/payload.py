@@ -10,8 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from fitscope.pages.charts.scene import Frame, Headline, Layer, Panel, Scene, Slider
+from fitscope.pages.charts.scene import Frame, Headline, Panel, Scene, Slider
 from fitscope.pages.charts.terms import TERMS
+from fitscope.pages.live import arrays
+from fitscope.pages.live.arrays import Encoded
 
 
 @dataclass(frozen=True)
@@ -24,44 +26,54 @@ class Packed:
 
 
 def pack(scene: Scene) -> Packed:
-    """The scene as JSON, followed by the raw bytes of its arrays. Its tables are left out."""
-    offsets: dict[bytes, int] = {}
-    arrays = bytearray()
-
-    def encode(value: Any) -> Any:
-        if isinstance(value, np.ndarray):
-            array = value if value.dtype in (np.uint8, np.float32) else value.astype(np.float64, copy=False)
-            content = array.tobytes()
-            # Many frames repeat an array, such as the regions at an odd k for either y_tie.
-            if content not in offsets:
-                offsets[content] = len(arrays)
-                arrays.extend(content + bytes(-len(content) % 8))
-            return {"$array": [array.dtype.name, offsets[content], array.size]}
-        if isinstance(value, Layer):
-            return {
-                "controls": value.controls,
-                "frames": {",".join(map(str, k)): f for k, f in value.frames.items()},
-            }
-        if isinstance(value, Scene):
-            return vars(value) | {"terms": TERMS}
-        if isinstance(value, Panel | Frame | Headline):
-            return {name: part for name, part in vars(value).items() if name != "numbers"}
-        return value.item()
-
-    text = json.dumps(scene, default=encode, separators=(",", ":"), check_circular=False)
-    # JSON has no word for a number that is not finite, and such a mark is simply not drawn.
-    description = (
-        json.dumps(json.loads(text, parse_constant=lambda _: None))
-        if "NaN" in text or "Infinity" in text
-        else text
-    )
-    body = zlib.compress(_with_length(description) + arrays, 1)
+    body = compressed(scene, level=1)
     return Packed(scene, body, hashlib.sha256(body).hexdigest()[:16])
 
 
-def message(packed: Packed, sliders: Sequence[Slider], **fields: Any) -> bytes:
-    """Everything that a chart needs: the header and the whole scene."""
-    return header(packed, sliders, **fields) + packed.body
+def compressed(contents: object, level: int) -> bytes:
+    """Scenes and plain values as JSON, followed by the bytes of their arrays. Tables are left out."""
+    offsets: dict[bytes, int] = {}
+    stored = bytearray()
+
+    def encode(value: Any) -> Any:
+        if isinstance(value, np.ndarray):
+            value = arrays.plain(value)
+        if isinstance(value, Encoded):
+            # Many frames repeat an array, such as the regions at an odd k for either y_tie.
+            if value.content not in offsets:
+                offsets[value.content] = len(stored)
+                stored.extend(value.content + bytes(-len(value.content) % 8))
+            return {"$array": [value.form, offsets[value.content], len(value.content), *value.details]}
+        if isinstance(value, Scene):
+            return vars(value) | {"layers": _compact_layers(value), "terms": TERMS}
+        if isinstance(value, Panel | Headline | Slider):
+            return {name: part for name, part in vars(value).items() if name != "numbers"}
+        return value.item()
+
+    text = json.dumps(contents, default=encode, separators=(",", ":"), check_circular=False)
+    # JSON has no word for a number that is not finite, and such a mark is simply not drawn.
+    if "NaN" in text or "Infinity" in text:
+        text = json.dumps(json.loads(text, parse_constant=lambda _: None))
+    return zlib.compress(_with_length(text) + stored, level)
+
+
+def _compact_layers(scene: Scene) -> list[dict[str, Any]]:
+    figures = {panel.name: panel.figure for panel in scene.panels}
+
+    def compact(frame: Frame) -> dict[str, Any]:
+        marks = {
+            panel: [arrays.compact(mark, frame.figures.get(panel, figures.get(panel))) for mark in drawn]
+            for panel, drawn in frame.marks.items()
+        }
+        return vars(frame) | {"marks": marks}
+
+    return [
+        {
+            "controls": layer.controls,
+            "frames": {",".join(map(str, steps)): compact(frame) for steps, frame in layer.frames.items()},
+        }
+        for layer in scene.layers
+    ]
 
 
 def header(packed: Packed, sliders: Sequence[Slider], **fields: Any) -> bytes:

@@ -97,7 +97,7 @@ def _with_assets_in_page(app: ASGIApp) -> ASGIApp:
         f'<style id="fs-page-style">{assets()["page.css"]}</style>'
         f'<style id="fs-stage-style">{assets()["stage.css"]}</style>'
         f'<script type="module" src="{folder}/page.js"></script>'
-        f'<script type="module" async src="{folder}/stage.js"></script></body>'
+        f'<script type="module" async src="{folder}/connection.js"></script></body>'
     ).encode()
 
     def kept(headers: list[tuple[bytes, bytes]]) -> list[tuple[bytes, bytes]]:

@@ -74,6 +74,16 @@ def chart(packed: Packed, key: str, size: str = "", *, caption: str = "") -> Non
     numbers_on_request(packed.scene, key)
 
 
+def lesson_step(html: str, look: str, go: Callable[[int], None]) -> None:
+    """A lesson's step, from its HTML. `go` hears the number of the step that the visitor wants next."""
+
+    def moved() -> None:
+        if goal := _reported(look, "go"):
+            go(int(goal))
+
+    _component(look, html=f'<div class="fs-lesson {look}"></div>')(key=look, data=html, on_go_change=moved)
+
+
 def numbers_on_request(scene: Scene, key: str) -> None:
     if any(panel.numbers is not None for panel in scene.panels):
         with st.expander("Numbers", key=f"numbers_{key}", on_change="rerun", type="compact") as opened:

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from fitscope.core import metrics
-from fitscope.pages.charts import equations, words
+from fitscope.pages.charts import equations, neighbours
 from fitscope.pages.frame import tables
 from fitscope.pages.frame.escaping import literal
 from fitscope.pages.knn import why
@@ -67,11 +67,8 @@ def residuals(view: RegressionView) -> None:
 
 def why_this(view: RegressionView) -> None:
     assert view.asked and view.k
-    near, average = view.explain(view.asked, view.k), view.options["aggregate"]
-    if view.options["weights"] == "distance":
-        average = f"weighted {average}"
-    conclusion = f"The {average} of these targets, {words.number(near.prediction, 6)}, is the prediction."
-    why.show(view, view.asked, near, conclusion)
+    near = view.explain(view.asked, view.k)
+    why.show(view, view.asked, near, neighbours.average(near.prediction, view.options))
 
 
 def _formula(target: str, printed: equations.Equation) -> None:

@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,11 +17,11 @@ from fitscope.core.methods import Setting
 from fitscope.core.methods.knn import K
 from fitscope.core.methods.polynomial import DEGREE
 from fitscope.pages.charts import errors, neighbours, points, words
+from fitscope.pages.charts.neighbours import AskedPoint
 from fitscope.pages.charts.scene import Layer, Panel, Scene
 from fitscope.pages.frame.method_view import MethodView
 from fitscope.pages.frame.view import Predictor, Tables, curve_printing
-from fitscope.pages.knn import asking, options
-from fitscope.pages.knn.asking import AskedPoint
+from fitscope.pages.knn import asking, every_row, options
 from fitscope.pages.regression import chart
 from fitscope.pages.source.selection import Needs, Selection
 
@@ -49,13 +50,13 @@ class RegressionView(MethodView):
         self.shows_plane = len(self.data.features) == 2 and settings.get("edit", affects="picture")
         self.degree: int | None = None
         self.k: int | None = None
-        self.asked: AskedPoint | None = None
         self.has_ridge = False
         if shown != "knn":
             self._read_polynomial()
         if shown != "polynomial":
             self.options, self.k, self.k_max = options.read(selection)
             self.asked = asking.asked_point(settings, self.data)
+            self.explains_rows = self.has_one_feature and every_row.is_possible(self.data)
         self.sliders = [settings.slider(name) for name in ("degree", "ridge", "k") if name in settings.used]
 
     def _read_polynomial(self) -> None:
@@ -106,6 +107,19 @@ class RegressionView(MethodView):
             leave_out=asked.leave_out,
             scale=data.scale,
             **self.options,
+        )
+
+    def explanations(self, *, every_tie: bool, leaves_out: bool) -> dict[str, Any]:
+        return self.selection.keep(
+            ("every row", self.plane.key, self.k_max, self.options, leaves_out),
+            lambda: every_row.explanations(
+                self.data,
+                self.plane,
+                lambda row: self.explain(row, self.k_max),
+                every_row.averages(self.data, self.options),
+                self.options["metric"],
+                leaves_out=leaves_out,
+            ),
         )
 
     def coefficients(self) -> pd.DataFrame:
@@ -185,20 +199,25 @@ class RegressionView(MethodView):
         if self.k:
             results.append(self.k_curve())
             printing.append(curve_printing("by_k", "k", self.k))
-        return self.calls.script(results, "".join(printing))
+        return self.calls.script(results, "".join(printing).rstrip() + "\n" + self.predicting())
 
     def predictors(self) -> dict[str, Predictor]:
         data, degree, k, found = self.data, self.degree, self.k, {}
         if degree is not None:
             found["polynomial"] = Predictor(
-                f"Polynomial, degree = {degree}", lambda x: self.polynomial_model(degree).predict(x)
+                f"Polynomial, degree = {degree}",
+                lambda x: self.polynomial_model(degree).predict(x),
+                "model.predict(x)",
             )
         if not self.has_one_feature:
-            found["linear_regression"] = Predictor("Linear", lambda x: self.linear_model().predict(x))
+            found["linear_regression"] = Predictor(
+                "Linear", lambda x: self.linear_model().predict(x), "model.predict(x)"
+            )
         if k:
             found["knn"] = Predictor(
                 f"k-NN, k = {k}",
                 lambda x: knn.regress(data.train.x, data.train.y, x, k, scale=data.scale, **self.options),
+                options.code("regress", {"k": k} | self.options),
             )
         return found
 

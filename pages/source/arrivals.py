@@ -67,6 +67,13 @@ def find(workspace: Workspace, absent: Absent, settings: Query) -> Upload | None
     return None
 
 
+def adopt(workspace: Workspace, files: Files, settings: Query) -> str:
+    """Make a data set of files that a link or a lesson carries. Gives the `check` that links to it."""
+    upload = _read(workspace, files, settings)
+    workspace.add(upload)
+    return upload.checksum(loading.reading_options_in(settings))
+
+
 def _admit(workspace: Workspace, dropped: Dropped) -> str:
     beside = workspace.own.get(dropped.beside or "")
     if isinstance(beside, Absent) and (dataset_id := _supply(workspace, beside, dropped)):

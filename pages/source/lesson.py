@@ -1,11 +1,16 @@
 """A lesson: steps of words, each with a link for its picture, and the tables that those links name."""
 
-from dataclasses import dataclass, field
+import re
+import secrets
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain, count
+from pathlib import PurePath
 from urllib.parse import parse_qs, quote, urlencode
 
 from fitscope.core.errors import InputError
-from fitscope.pages.source.datasets import Files
+from fitscope.core.tables import MAX_BYTES
+from fitscope.pages.source.datasets import PASTED, Files, Upload
 from fitscope.pages.state.kinds import Query
 from fitscope.pages.state.parameters import migrated
 
@@ -32,6 +37,7 @@ class Step:
     right: int | None = None
     answer: str = ""
     line: int = field(default=0, compare=False)
+    id: str = field(default_factory=lambda: secrets.token_hex(4), compare=False, repr=False)
 
     @property
     def page(self) -> str:
@@ -60,6 +66,15 @@ class Lesson:
     def size(self) -> int:
         return sum(map(len, self.tables.values()))
 
+    @cached_property
+    def uploads(self) -> dict[str, Upload]:
+        """Each table as an upload, which keeps its digest."""
+        return {name: Upload({name: content}) for name, content in self.tables.items()}
+
+    def without_lines(self) -> "Lesson":
+        """A copy to edit, whose steps no longer stand anywhere in a file."""
+        return replace(self, steps=tuple(replace(step, line=0) for step in self.steps))
+
     def file_names(self) -> list[str]:
         """The tables that the steps name."""
         return list(dict.fromkeys(name for step in self.steps for name in step.query.get("file", ())))
@@ -67,3 +82,24 @@ class Lesson:
 
 def link_to(page: str, query: Query) -> str:
     return f"/{page}?{urlencode(query, doseq=True, safe=',∞', quote_via=quote)}"
+
+
+def with_tables(lesson: Lesson, files: Files) -> tuple[Lesson, list[str]]:
+    """The lesson with these files among its tables, and the names that they got there."""
+    tables, names = dict(lesson.tables), []
+    for name, content in files.items():
+        path = PurePath("pasted.txt" if name == PASTED else re.sub(r"[/\\]", "_", name))
+        # Some file systems ignore case, and these tables may be unpacked on one.
+        taken = {other.lower() for other in tables if tables[other] != content}
+        numbered = (f"{path.stem} ({number}){path.suffix}" for number in count(2))
+        names.append(next(free for free in chain([path.name], numbered) if free.lower() not in taken))
+        tables[names[-1]] = content
+    check_size(sum(map(len, tables.values())))
+    return replace(lesson, tables=tables), names
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise LessonError(
+            f"A lesson's tables can be {MAX_BYTES >> 20} MB in all. Keep fewer rows or columns."
+        )

@@ -8,21 +8,15 @@ from fitscope.core.prepare import Finding, Prepared
 from fitscope.pages.charts import words
 from fitscope.pages.frame import messages, tables
 from fitscope.pages.frame.escaping import literal
-from fitscope.pages.source.datasets import BuiltIn
+from fitscope.pages.source import remarks
 from fitscope.pages.source.loading import Source
 from fitscope.pages.source.selection import Needs, Selection, TargetUnsettled
 from fitscope.pages.state.settings import Settings
 
-_SCALED = {"none": "", "minmax": ", scaled to 0..1", "standard": ", standardised"}
-
 
 def about_files(source: Source, checksum: str) -> None:
-    assert source.assembly
-    for name, table in source.assembly.tables.items():
-        if table.warnings:
-            messages.warn(f"{name}: {' '.join(table.warnings)}")
-        if "waiting" in (role := source.assembly.roles[name]):
-            messages.warn(f"“{name}” is not used yet. It holds {role}.")
+    for warning in remarks.on_files(source):
+        messages.warn(warning)
     if source.settings.given.get("check", [checksum]) != [checksum]:
         forget = partial(source.settings.put, "check", None)
         messages.warn(
@@ -33,37 +27,14 @@ def about_files(source: Source, checksum: str) -> None:
 
 
 def about_rows(selection: Selection) -> None:
-    data, settings = selection.data, selection.settings
-    rows = sum(len(part) for part in data.parts.values())
-    findings = list(data.findings)
-    if "sample" in selection.recipe and any("sample" in note for note in data.notes):
-        message = f"Everything here is computed on a seeded sample of {rows:,} rows."
-        findings.append(Finding(message, "Use all rows", {"sample": None}))
-    can_advise = (
-        selection.needs.advises_scaling and "scaling" in settings.used and not selection.source.drawing
-    )
-    if can_advise and data.scaling_advice:
-        findings.append(data.scaling_advice)
-    for finding in findings:
+    settings = selection.settings
+    for finding in remarks.on_rows(selection):
         # A drawing keeps its columns and its split, so no click could change them.
         is_fixed = selection.source.drawing and "sample" not in finding.change
         messages.warn(
             finding.message, None if is_fixed else finding.remedy, partial(_apply, settings, finding)
         )
-    st.container(key="subject").caption(literal(subject(selection)))
-
-
-def subject(selection: Selection) -> str:
-    """What is predicted from what, and what was left out and why."""
-    data, by_reason = selection.data, dict[str, list[str]]()
-    features = words.series((f"“{words.short(name, 20)}”" for name in data.columns), 6)
-    sentence = f"Predicting “{words.short(data.target)}” from {features}{_SCALED[data.scaling]}."
-    for name, reason in data.left_out.items():
-        by_reason.setdefault(reason, []).append(f"“{words.short(name, 20)}”")
-    if not by_reason or (isinstance(selection.source.dataset, BuiltIn) and list(by_reason) == ["not chosen"]):
-        return sentence
-    left_out = "; ".join(f"{words.series(names, 4)} ({reason})" for reason, names in by_reason.items())
-    return sentence if selection.source.drawing else f"{sentence} Left out: {left_out}."
+    st.container(key="subject").caption(literal(remarks.subject(selection)))
 
 
 def counts(data: Prepared) -> str:

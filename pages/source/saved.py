@@ -3,6 +3,7 @@
 import json
 import zlib
 from collections.abc import Callable, Mapping
+from dataclasses import asdict
 from functools import partial
 from typing import Any
 
@@ -12,6 +13,8 @@ from fitscope.core.datasets import DATASETS
 from fitscope.core.errors import InputError
 from fitscope.core.tables import MAX_BYTES
 from fitscope.pages.source.datasets import Absent, Drawn, OwnDataSet, Upload, digest_of
+from fitscope.pages.source.drafts import Draft
+from fitscope.pages.source.lesson import Lesson, Step
 from fitscope.pages.source.workspace import Dropped, Workspace
 from fitscope.pages.state.kinds import Query
 
@@ -36,6 +39,17 @@ def pack(workspace: Workspace) -> tuple[str, Pieces]:
         contents = {upload.digests[name]: partial(bytes, content) for name, content in upload.files.items()}
         return add(dict(contents), upload.size)
 
+    def drafted(lesson: Lesson) -> dict[str, Any]:
+        tables = {name: add_files(lesson.uploads[name]) for name in lesson.tables}
+        return {
+            "title": lesson.title,
+            "introduction": lesson.introduction,
+            "steps": [asdict(step) for step in lesson.steps],
+            "tables": tables,
+        }
+
+    # A lesson's words are in the index, which is always kept, and its tables come before other data sets.
+    drafts = {name: drafted(draft.lesson) for name, draft in workspace.drafts.items()}
     entries: dict[str, Any] = {}
     for dataset_id in dict.fromkeys([*(choice for choice, _ in workspace.chosen), *workspace.own]):
         dataset = workspace.own.get(dataset_id)
@@ -70,6 +84,8 @@ def pack(workspace: Workspace) -> tuple[str, Pieces]:
         ],
         "settings": {name: settings for name, settings in workspace.settings.items() if settings},
         "chosen": workspace.chosen,
+        "drafts": drafts,
+        "writing": workspace.writing,
     }
     return json.dumps(index), pieces
 
@@ -78,6 +94,9 @@ def unpack(workspace: Workspace, index_text: str, pieces: Mapping[str, bytes]) -
     """Add a saved workspace to this one. A data set without its pieces comes back as its name alone."""
     try:
         index = json.loads(index_text)
+        for name, entry in index["drafts"].items():
+            workspace.drafts[name] = Draft(_lesson(entry, pieces), name)
+        workspace.writing = index["writing"] and str(index["writing"])
         made_by_link, ids = list(workspace.own.values()), {name: name for name in DATASETS}
         for saved_id, entry in index["own"].items():
             dataset = _dataset(entry, pieces)
@@ -108,6 +127,24 @@ def _dataset(entry: dict[str, Any], pieces: Mapping[str, bytes]) -> OwnDataSet:
         return Upload(dict(zip(names, contents, strict=True)), dict(entry["roles"]))
     versions = [drawing.from_bytes(content) for content in contents]
     return Drawn(names[0], versions, bool(entry["is_private"]), str(entry["check"]))
+
+
+def _lesson(entry: dict[str, Any], pieces: Mapping[str, bytes]) -> Lesson:
+    """A table that was too large to be kept is missing, and the steps that need it say so."""
+    steps = tuple(
+        Step(
+            str(step["title"]),
+            str(step["text"]),
+            str(step["link"]),
+            tuple(map(str, step["choices"])),
+            step["right"] if step["right"] in range(len(step["choices"])) else None,
+            str(step["answer"]),
+        )
+        for step in entry["steps"]
+    )
+    found = {name: _contents({"pieces": names}, pieces) for name, names in entry["tables"].items()}
+    tables = {name: contents[0] for name, contents in found.items() if contents}
+    return Lesson(str(entry["title"]), steps, str(entry["introduction"]), tables)
 
 
 def _dropped(entry: dict[str, Any], pieces: Mapping[str, bytes]) -> Dropped | None:

@@ -104,11 +104,15 @@ class Selection:
         """Whether another seed gives other training rows."""
         return not self.source.drawing and "seed" in self.settings.used
 
-    def with_seed(self, seed: int) -> "Selection":
-        """The same choices on another sample."""
-        dataset, settings = self.source.dataset, self.settings.resolved(seed=seed, earlier=None, pin=None)
+    def with_settings(self, **changed: object) -> "Selection":
+        """The same choices but for some. Its settings are its own, apart from any visitor's."""
+        dataset, settings = self.source.dataset, self.settings.resolved(**changed)
         assert not isinstance(dataset, Absent)
         return select(loading.load(settings, dataset, self.calls.cache), self.needs)
+
+    def with_seed(self, seed: int) -> "Selection":
+        """The same choices on another sample."""
+        return self.with_settings(seed=seed, earlier=None, pin=None)
 
     def keep(self, parts: tuple[object, ...], compute: Callable[[], T]) -> T:
         """Cache work that depends on nothing but these rows and `parts`."""

@@ -8,7 +8,7 @@ from fitscope.core.datasets import DATASETS
 from fitscope.core.drawing import from_link
 from fitscope.core.errors import InputError
 from fitscope.pages.charts import words
-from fitscope.pages.source import arrivals
+from fitscope.pages.source import arrivals, table_link
 from fitscope.pages.source.datasets import Absent, BuiltIn, DataSet, Drawn, Upload
 from fitscope.pages.source.workspace import Workspace
 from fitscope.pages.state.kinds import Query, written
@@ -16,7 +16,7 @@ from fitscope.pages.state.parameters import ON_PAGE, PARAMETERS, RECIPE_GROUPS, 
 from fitscope.pages.state.settings import Settings
 
 # These say which data set a link is about. They are not settings of it.
-_IDENTITY = ("data", "file", "check", "points")
+_IDENTITY = ("data", "file", "check", "points", "table")
 # These decide what the picture's axes are, so a zoom does not outlast a change of them.
 _AXES = ("target", "features", "picture", "across", "up")
 _KNOWN = {parameter.name for parameter in PARAMETERS}
@@ -125,11 +125,14 @@ class Visit:
         name, files, check = query["data"][-1], query.get("file", []), query.get("check", [None])[-1]
         if name in DATASETS:
             return BuiltIn(name)
-        if name == "drawing" and "points" in query:
-            try:
+        try:
+            if name == "drawing" and "points" in query:
                 return workspace.drawing_with(from_link(query["points"][-1]))
-            except InputError:
-                return None
+            if name == "upload" and "table" in query:
+                carried = table_link.files_in(query["table"][-1])
+                files, check = list(carried), arrivals.adopt(workspace, carried, query)
+        except InputError:
+            return None
         if name != "upload" and not (name == "drawing" and check):
             return None
         absent = Absent(name, files, check)

@@ -1,4 +1,4 @@
-"""A visitor's data sets, with the settings and the rows to predict of each. Only the visitor removes one."""
+"""A visitor's lessons, and data sets with their settings and rows to predict. Only they remove one."""
 
 import threading
 from collections import Counter, defaultdict
@@ -10,6 +10,8 @@ from fitscope.core.datasets import DATASETS
 from fitscope.core.drawing import Drawing
 from fitscope.core.errors import InputError
 from fitscope.pages.source.datasets import BuiltIn, DataSet, Drawn, Files, OwnDataSet, Upload
+from fitscope.pages.source.drafts import Draft
+from fitscope.pages.source.lesson import Lesson
 from fitscope.pages.source.loading import reading_options_in
 from fitscope.pages.state import memory
 from fitscope.pages.state.cache import SHARED, Cache
@@ -56,6 +58,8 @@ class Workspace:
     rows_to_predict: dict[str, Dropped] = field(default_factory=dict)
     chosen: list[tuple[str, str]] = field(default_factory=list)
     waiting: list[Dropped] = field(default_factory=list)
+    drafts: dict[str, Draft] = field(default_factory=dict)
+    writing: str | None = None  # the draft that was open last, to which new steps go
     cache: Cache = field(default_factory=Cache)
 
     def __post_init__(self) -> None:
@@ -67,6 +71,20 @@ class Workspace:
 
     def has(self, dataset_id: str | None) -> bool:
         return dataset_id in DATASETS or dataset_id in self.own
+
+    @property
+    def current_draft(self) -> Draft | None:
+        return self.drafts.get(self.writing or "")
+
+    def start_lesson(self, lesson: Lesson | None = None) -> Draft:
+        """A new draft, empty or a copy of `lesson`. No other is replaced."""
+        self.check_room(lesson.size if lesson else 0)
+        draft = Draft(lesson.without_lines() if lesson else Lesson("My lesson"))
+        self.drafts[draft.id], self.writing = draft, draft.id
+        return draft
+
+    def remove_lesson(self, draft_id: str) -> None:
+        self.drafts.pop(draft_id, None)
 
     def cache_for(self, dataset: DataSet) -> Cache:
         return SHARED if isinstance(dataset, BuiltIn) else self.cache
@@ -109,6 +127,7 @@ class Workspace:
     def size(self, without: tuple[str, ...] = ()) -> int:
         # Copies, because other visitors' threads ask too.
         taken = sum(dataset.size for dataset in list(self.own.values()) if dataset.id not in without)
+        taken += sum(draft.lesson.size for draft in list(self.drafts.values()))
         return taken + sum(rows.upload.size for rows in list(self.rows_to_predict.values()))
 
     def check_room(self, size: int, without: tuple[str, ...] = ()) -> None:

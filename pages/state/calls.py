@@ -4,7 +4,7 @@ Users' text enters a script only through `repr`, so it stays a string.
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, is_dataclass
 from operator import attrgetter
 from typing import ParamSpec, TypeVar
@@ -78,9 +78,11 @@ class Calls:
     def script(self, results: Iterable[object], printing: str) -> str:
         """A script that repeats the calls behind `results`, and ends with the lines of `printing`."""
         code = _joined("", "", [self._code(result) for result in results])
-        modules = sorted(code.imports - set(_ALIASES) | set(re.findall(r"[ (](metrics)\.", printing)))
+        imports = code.imports | set(re.findall(r"[ (](metrics|tables)\.", printing))
+        imports |= {"pandas"} if " pd." in printing else set()
+        modules = sorted(imports - set(_ALIASES))
         header = ['"""Prints the numbers of a Fitscope page. Run it beside any files that it names."""\n']
-        header += [f"import {name} as {alias}" for name, alias in _ALIASES.items() if name in code.imports]
+        header += [f"import {name} as {alias}" for name, alias in _ALIASES.items() if name in imports]
         header.append(f"from fitscope.core import {', '.join(modules)}\n")
         return "\n".join([*header, *code.statements, "", printing.strip(), ""])
 
@@ -102,6 +104,11 @@ class Calls:
             module = _core_module(type(value))
             return Code(f"{module}.{value!r}", repr(value), imports=frozenset({module}))
         raise TypeError(f"A script has no way to get this {type(value).__name__}. Define it first.")
+
+
+def keywords(options: Mapping[str, object]) -> str:
+    """Plain values as further arguments of a call in a script."""
+    return "".join(f", {name}={value!r}" for name, value in options.items())
 
 
 def _core_module(member: object) -> str:

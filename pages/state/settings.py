@@ -1,6 +1,6 @@
 """The values that the parameters have on one page."""
 
-from collections.abc import MutableMapping
+from collections.abc import Mapping, MutableMapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -72,6 +72,10 @@ class Settings:
             self.given.pop(name, None)
         else:
             self.given[name] = written(value)
+
+    def put_all(self, values: Mapping[str, object]) -> None:
+        for name, value in values.items():
+            self.put(name, value)
 
     def options(self, name: str, *left_out: str) -> dict[str, str]:
         """The table's options for a choice, without those that do not apply."""

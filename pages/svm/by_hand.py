@@ -1,14 +1,18 @@
 """By inspection first: the student's own line, moved by its two handles or typed."""
 
+from typing import Any
+
 import numpy as np
 
 from fitscope.core import svm
+from fitscope.core.errors import InputError
 from fitscope.core.inputs import Floats
 from fitscope.core.plane import rounded
 from fitscope.pages.charts.scene import Scene
 from fitscope.pages.frame.method_view import MethodView
 from fitscope.pages.source.selection import Selection
 from fitscope.pages.svm import by_hand_chart as chart
+from fitscope.pages.svm import every_line
 from fitscope.pages.svm.view import SvmView, hard_margin
 
 
@@ -48,6 +52,27 @@ class ByHandView(MethodView):
     def scene(self, ends: Floats | None = None) -> Scene:
         ends = self.ends if ends is None else ends
         return chart.scene(self.data, self.plane, ends, self._verdict(ends), self._optimum(), self.is_editing)
+
+    def withheld(self) -> list[str]:
+        return [*super().withheld(), *(() if self.shows_optimum else ("optimum",))]
+
+    def for_offline(self) -> dict[str, object]:
+        if len(self.data.train) > every_line.MOST_ROWS:
+            raise InputError(
+                f"Without a server, a line can be placed by hand among {every_line.MOST_ROWS} training "
+                f"rows, and these are {len(self.data.train):,}. Add sample={every_line.MOST_ROWS} to the "
+                "link."
+            )
+        return {"reveal": True}
+
+    def next_sample(self) -> dict[str, object]:
+        return {}
+
+    def line_verdicts(self) -> dict[str, Any]:
+        optimum = self._optimum()
+        assert optimum
+        key = ("every line", self.plane.key)
+        return self.selection.keep(key, lambda: every_line.verdicts(self.data, self.plane, optimum))
 
     def script(self) -> str:
         printing = (

@@ -9,7 +9,7 @@ from fitscope.core.inputs import Floats
 from fitscope.core.plane import Plane
 from fitscope.core.prepare import Prepared
 from fitscope.pages.charts import marks, points, style, words
-from fitscope.pages.charts.scene import Frame, Headline, Scene, still
+from fitscope.pages.charts.scene import Frame, Headline, Mark, Scene, still
 from fitscope.pages.svm import boundary
 
 
@@ -29,43 +29,15 @@ def scene(
 ) -> Scene:
     """While points are being edited, they can be dragged as well as the line's `ends`."""
     distances = data.transform.scaled(plane.points()) @ verdict.w + verdict.b
-    x, y = plane.places(data.train)
-    rows, violated = data.train.rows, verdict.violated[: boundary.MOST_RINGS]
-    levels = (-verdict.margin, verdict.margin) if verdict.margin else ()
+    levels = (0, -verdict.margin, verdict.margin) if verdict.margin else (0,)
+    violated = plane.places(data.train, verdict.violated[: boundary.MOST_RINGS])
     drawn = [
-        *(boundary.plane_marks(data, plane, optimum, (0, 1)) if optimum else ()),
         *(
-            marks.path(*marks.level_set(plane, distances, level), style.VALIDATION, width=1.3, dash="6 5")
-            for level in levels
+            mark | {"layer": "optimum"}
+            for mark in (boundary.plane_marks(data, plane, optimum, (0, 1)) if optimum else ())
         ),
-        marks.path(*marks.level_set(plane, distances, 0), style.VALIDATION, width=2.6, role="your line"),
-        marks.rings(x[violated], y[violated], 10, style.TEST, width=2, role="violated"),
-        marks.rings(ends[:, 0], ends[:, 1], 9, style.VALIDATION, fill=0.6, role="handles"),
+        *line_marks([marks.level_set(plane, distances, level) for level in levels], violated, ends),
     ]
-    headlines = [
-        boundary.margin_headline(data, "Your margin", verdict.margin, style.VALIDATION),
-        Headline("Rows violated", f"{len(verdict.violated):,}", f"of {len(rows):,}", style.TEST, "violated"),
-    ]
-    if len(violated):
-        sentence = (
-            f"On the wrong side or on the line: {'row' if len(violated) == 1 else 'rows'} "
-            f"{words.series(rows[verdict.violated], 8)}."
-        )
-    else:
-        sentence = (
-            "Your line separates the classes. Nearest to it: "
-            f"{'row' if len(verdict.nearest) == 1 else 'rows'} {words.series(rows[verdict.nearest], 8)}."
-        )
-    if optimum and (best := optimum.pairs[0, 1].solution).c is None:
-        headlines.append(
-            Headline(
-                "The widest margin",
-                words.number(best.margin),
-                f"yours is {verdict.margin / best.margin:.0%} of it",
-            )
-        )
-    elif optimum:
-        headlines.append(Headline("The widest margin", "None", "not separable; soft margin shown"))
     panel = points.panel(
         data,
         plane,
@@ -73,6 +45,41 @@ def scene(
         [style.key("your line", color=style.VALIDATION)],
     )
     (panel.figure or {})["layout"]["xaxis"]["constraintoward"] = "center"
-    frame = Frame({"fit": drawn}, headlines=tuple(headlines), sentences=(sentence,))
+    frame = replace(readings(data, verdict, optimum), marks={"fit": drawn})
     handles = np.hstack([ends.T, panel.handles]) if is_editing and panel.handles else ends.T
     return Scene((replace(panel, handles=(handles[0], handles[1])),), (still(frame),))
+
+
+def line_marks(
+    lines: list[tuple[Floats, Floats]], violated: tuple[Floats, Floats], ends: Floats
+) -> list[Mark]:
+    """`lines` holds x and y along the line itself, and then along any margins."""
+    line, *margins = lines
+    return [
+        *(marks.path(*xy, style.VALIDATION, width=1.3, dash="6 5", role="your margin") for xy in margins),
+        marks.path(*line, style.VALIDATION, width=2.6, role="your line"),
+        marks.rings(*violated, 10, style.TEST, width=2, role="violated"),
+        marks.rings(ends[:, 0], ends[:, 1], 9, style.VALIDATION, fill=0.6, role="handles"),
+    ]
+
+
+def readings(data: Prepared, verdict: svm.LineVerdict, optimum: svm.Machine | None) -> Frame:
+    """The numbers and the sentence that go with a line."""
+    rows = data.train.rows
+    headlines = [
+        boundary.margin_headline(data, "Your margin", verdict.margin, style.VALIDATION),
+        Headline("Rows violated", f"{len(verdict.violated):,}", f"of {len(rows):,}", style.TEST, "violated"),
+    ]
+    if optimum and (best := optimum.pairs[0, 1].solution).c is None:
+        share = f"yours is {verdict.margin / best.margin:.0%} of it"
+        headlines.append(Headline("The widest margin", words.number(best.margin), share, term="optimum"))
+    elif optimum:
+        headlines.append(
+            Headline("The widest margin", "None", "not separable; soft margin shown", term="optimum")
+        )
+    if len(verdict.violated):
+        opening, named = "On the wrong side or on the line:", verdict.violated
+    else:
+        opening, named = "Your line separates the classes. Nearest to it:", verdict.nearest
+    sentence = f"{opening} {'row' if len(named) == 1 else 'rows'} {words.series(rows[named], 8)}."
+    return Frame(headlines=tuple(headlines), sentences=(sentence,))

@@ -137,7 +137,7 @@ class SvmView(MethodView):
         if isinstance(self._solved_alone(), InputError):
             return None
         machine = fit(self.selection, *self.setting(self.current))
-        return self.calls.script([machine], PRINTING.format(pair=self.classes))
+        return self.calls.script([machine], PRINTING.format(pair=self.classes) + self.predicting())
 
     def scikit_learn_call(self) -> str:
         """The same model in scikit-learn, to its default tolerance. It has no hard margin but a huge C."""
@@ -156,7 +156,10 @@ class SvmView(MethodView):
         return {"Alphas and roles": lambda: chart.row_table(self.data, self.pair(), self.certificate())}
 
     def predictors(self) -> dict[str, Predictor]:
-        return {"svm": Predictor("SVM", lambda x: self.machine().predict(self.data.transform.scaled(x)))}
+        def predict(x: Floats) -> Labels:
+            return self.machine().predict(self.data.transform.scaled(x))
+
+        return {"svm": Predictor("SVM", predict, "machine.predict(data.transform.scaled(x))")}
 
     def _read_pair(self) -> tuple[int, int]:
         if len(self.data.classes) == 2:

@@ -34,9 +34,11 @@ PIXELS = """([x, y]) => {
 CODES = """(places) => {
   const { xaxis, yaxis } = document.querySelector('[data-panel=fit] .fs-plot')._fullLayout;
   const regions = [...document.querySelectorAll('[data-panel=fit] [data-code]')];
-  return places.map(([x, y]) => regions
-    .filter((region) => region.isPointInFill(new DOMPoint(xaxis.c2p(x), yaxis.c2p(y))))
-    .map((region) => Number(region.dataset.code)));
+  return places.map(([x, y]) => {
+    const here = regions.filter((region) => region.isPointInFill(new DOMPoint(xaxis.c2p(x), yaxis.c2p(y))));
+    const codes = here.map((region) => Number(region.dataset.code));
+    return codes.filter((code) => code < 128).map((code) => code + (codes.includes(128) ? 128 : 0));
+  });
 }"""
 ALONG = """(role) => {
   const { xaxis, yaxis } = document.querySelector('[data-panel=fit] .fs-plot')._fullLayout;

@@ -65,4 +65,4 @@ def test_the_report_works_with_the_network_off(visit, tmp_path):
     report.slider("y_tie").press("ArrowRight")
     check_knn(report, 10, 1)
     assert ["Seed", "19"] in report.tables[0]
-    assert "k = 10" in report.text
+    assert "neighbours: 10" in report.text

@@ -79,7 +79,7 @@ def test_no_truth_is_shown_where_it_is_unknown_or_would_give_the_answer_away(lin
     assert "True error" not in chart.headlines()
 
 
-def test_a_new_sample_leaves_the_earlier_fits_at_every_step_and_the_axes_still():
+def test_a_new_sample_leaves_the_earlier_fits_at_every_step_and_the_axes_still(exact_marks):
     first = Visitor("regression?data=sine&model=polynomial")
     visitor = Visitor(first.link).press("New sample").press("New sample")
     assert "seed=8" in visitor.link

@@ -10,7 +10,7 @@ from fitscope.pages.state.parameters import PARAMETERS
 from tests.pages.test_uploads import SIX, csv, table
 from tests.pages.visitor import Visitor
 
-PAGES = ["", "knn", "regression", "least_squares", "svm", "compare", "exercises", "data"]
+PAGES = ["", "knn", "regression", "least_squares", "svm", "compare", "exercises", "data", "lessons"]
 
 
 @pytest.mark.parametrize(
@@ -248,4 +248,4 @@ WORDS = [
 )
 def test_any_link_gives_a_page_or_a_message(page, query):
     visitor = Visitor(f"{page}?{urlencode(query)}")
-    assert visitor.charts or visitor.errors or visitor.app.info or page in ("data", "exercises")
+    assert visitor.charts or visitor.errors or visitor.app.info or page in ("data", "exercises", "lessons")

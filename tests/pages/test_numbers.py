@@ -95,7 +95,7 @@ def test_confusion_precision_recall_and_roc():
     assert visitor.charts[1].panels["roc"]["title"].endswith(f"{area:.3f}")
 
 
-def test_the_neighbours_of_a_point_are_listed_joined_and_circled_in_scaled_units():
+def test_the_neighbours_of_a_point_are_listed_joined_and_circled_in_scaled_units(exact_marks):
     data = split("penguins", features=["bill_length_mm", "bill_depth_mm"], scaling="standard")
     scaler = StandardScaler().fit(data.train.x)
     model = KNeighborsClassifier(3).fit(scaler.transform(data.train.x), data.train.y)
@@ -117,7 +117,7 @@ def test_the_neighbours_of_a_point_are_listed_joined_and_circled_in_scaled_units
     assert f"{15 * votes.max():.0f} for class {data.classes[votes.argmax()]}" in visitor.chart.sentences(k=14)
 
 
-def test_polynomial_fit_errors_equation_and_r_squared():
+def test_polynomial_fit_errors_equation_and_r_squared(exact_marks):
     x, y, x_test, y_test = split("sine", "regression").arrays()
     coefficients = np.polyfit(x[:, 0], y, 4)
     visitor = Visitor("regression?data=sine&model=polynomial&degree=4&tab=equation&residuals=1")
@@ -142,7 +142,7 @@ def test_an_exploding_test_error_goes_on_a_log_axis_that_keeps_the_minimum_legib
     assert axis["range"][0] < np.log10(test.min()) < axis["range"][1] < axis["range"][0] + 6
 
 
-def test_several_features_give_linear_and_knn_predictions_against_actual():
+def test_several_features_give_linear_and_knn_predictions_against_actual(exact_marks):
     features = ["weight", "acceleration", "horsepower"]
     x, y, x_test, y_test = split("auto", "regression", features=features).arrays()
     chart = Visitor("regression?data=auto&k=3&" + "&".join(f"features={name}" for name in features)).chart
@@ -152,7 +152,7 @@ def test_several_features_give_linear_and_knn_predictions_against_actual():
         assert dots["y"] == pytest.approx(model.fit(x, y).predict(x_test))
 
 
-def test_least_squares_masks_the_middle_class_until_the_degree_rises():
+def test_least_squares_masks_the_middle_class_until_the_degree_rises(exact_marks):
     data = split("row_of_three")
     x, y, x_test, y_test = data.arrays()
     chart = Visitor("least_squares").chart
@@ -178,7 +178,7 @@ def test_sheet_a3_weights_are_shown_as_fractions():
     ]
 
 
-def test_sheet_a4_in_the_picture_and_both_programs():
+def test_sheet_a4_in_the_picture_and_both_programs(exact_marks):
     visitor = Visitor("svm?data=six_points&hulls=1")
     primal, dual, alphas = visitor.tables
     for table in (primal, dual):

@@ -82,4 +82,4 @@ def test_revealing_one_answer_keeps_the_next_hidden():
 
 def test_home_leads_to_every_page():
     pages = {link.proto.page for link in Visitor().app.get("page_link")}
-    assert pages == {*TASKS, "compare", "exercises", "data"}
+    assert pages == {*TASKS, "compare", "exercises", "lessons", "data"}

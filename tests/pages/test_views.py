@@ -14,9 +14,10 @@ from fitscope.core.tables import to_csv
 from fitscope.pages.compare.view import BiasVarianceView, LearningView, SideBySideView, ValidationView
 from fitscope.pages.data.view import DataView
 from fitscope.pages.exercises.view import QUESTIONS, ExerciseView
-from fitscope.pages.frame import predictions, report
+from fitscope.pages.frame import predictions
 from fitscope.pages.knn.view import KnnView
 from fitscope.pages.least_squares.view import LeastSquaresView
+from fitscope.pages.offline import report
 from fitscope.pages.regression.view import RegressionView
 from fitscope.pages.source.datasets import PASTED, Upload
 from fitscope.pages.svm.by_hand import ByHandView
@@ -81,6 +82,33 @@ def test_the_script_prints_the_views_errors(printed, view_class, data, parameter
     errors = errors or [float(rate) for rate in re.findall(r"error: (\S+)", output)]
     assert len(errors) >= 2
     assert errors == pytest.approx(shown_errors(view), rel=1e-3, abs=6e-4)
+
+
+@pytest.mark.parametrize(
+    ("view_class", "target", "parameters"),
+    [
+        (KnnView, "classes", {"k": 4, "y_tie": "it's down", "scaling": "minmax", "metric": "manhattan"}),
+        (LeastSquaresView, "classes", {"degree": 2}),
+        (SvmView, "classes", {"kernel": "rbf", "scaling": "standard"}),
+        (SideBySideView, "classes", {"folds": 2, "scaling": "standard"}),
+        (RegressionView, "numbers", {"aggregate": "median"}),
+        (RegressionView, "numbers", {"features": AWKWARD[:1], "ridge": 0.1, "weights": "distance"}),
+    ],
+)
+def test_the_script_predicts_new_rows_as_the_page_does(tmp_path, monkeypatch, view_class, target, parameters):
+    name, content = awkward_file(target)
+    view = view_class.of(Upload({name: content.encode()}), target=AWKWARD[-1], **parameters)
+    new = pd.DataFrame(np.random.default_rng(1).normal(size=(40, 2)).round(3), columns=AWKWARD[:2])
+    new.iloc[0, 0] = np.nan
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / name).write_text(content, "utf-8")
+    new[AWKWARD[1::-1]].to_csv("new.csv", index=False)
+    exec(view.script(), script := {})
+    expected = {
+        model.title: model.predict(view.data.encode(new)).tolist() for model in view.predictors().values()
+    }
+    assert script["predict"](new).to_dict("list") == expected
+    assert script["predict"]("new.csv").to_dict("list") == expected
 
 
 def test_a_script_carries_pasted_text_and_its_reading_options(printed):
@@ -151,7 +179,7 @@ def test_an_exercises_export_holds_the_question_and_its_answer_as_numbers(name):
     assert QUESTIONS[name].text in view.caption()
     if name == "A4":
         assert (17 * answer["Value"][[0, 1, 2, 5, 6]]).tolist() == pytest.approx([-2, 8, -38, 2, 2])
-        page = report.build(view, view.packed, view.tables())
+        page = report.html(view)
         assert "<p>Can a line separate these classes?" in page
         assert "−2.23529" in page
 

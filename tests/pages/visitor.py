@@ -40,6 +40,35 @@ def _split(content):
     return content[4 : 4 + length], content[4 + length :]
 
 
+def _rounded(content, origin, unit):
+    unsigned = np.frombuffer(content, np.uint8).reshape(4, -1).T @ 256 ** np.arange(4)
+    units = np.cumsum(np.where(unsigned % 2, -(unsigned + 1) // 2, unsigned // 2))
+    return np.where(units == -(2**29), np.nan, origin + units * unit)
+
+
+def _runs(content, columns, length):
+    column, code = np.frombuffer(content, np.uint16).astype(int).reshape(-1, 2).T
+    starts = (np.cumsum(column == 0) - 1) * columns + column
+    return np.repeat(code, np.diff(starts, append=length)).astype(np.uint8)
+
+
+def unpacked(packed):
+    description, stored = _split(zlib.decompress(packed))
+
+    def array(value):
+        if "$array" not in value:
+            return value
+        form, offset, length, *details = value["$array"]
+        content = stored[offset : offset + length]
+        return (
+            {"rounded": _rounded, "runs": _runs}[form](content, *details)
+            if details
+            else np.frombuffer(content, form)
+        )
+
+    return json.loads(description, object_hook=array)
+
+
 class Chart:
     """One live chart at the sliders' steps, decoded apart from the code that wrote it."""
 
@@ -50,15 +79,7 @@ class Chart:
         self.caption = self.header.pop("caption")
         packed = packed or SCENES[self.header["id"]]
         assert hashlib.sha256(packed).hexdigest().startswith(self.header["id"])
-        description, arrays = _split(zlib.decompress(packed))
-
-        def array(value):
-            if "$array" not in value:
-                return value
-            dtype, offset, count = value["$array"]
-            return np.frombuffer(arrays, dtype, count, offset)
-
-        self.scene = json.loads(description, object_hook=array)
+        self.scene = unpacked(packed)
         self.steps = {slider["key"]: slider["step"] for slider in self.header["sliders"]}
         self.panels = {panel["name"]: panel for panel in self.scene["panels"]}
 

@@ -27,13 +27,18 @@ function swatch({ type, mode, marker, line }) {
 /** Python escapes names for Plotly, which reads them as HTML. */
 const unescaped = (name) => new DOMParser().parseFromString(name, "text/html").body.textContent;
 
-/** `layers` has the set `hidden`, the sentences `terms`, and `toggle(name)`. */
+export function showState(entry, { hidden, withheld }) {
+  entry.ariaPressed = String(!hidden.has(entry.dataset.layer));
+  entry.hidden = withheld.has(entry.dataset.layer);
+}
+
+/** `layers` has the sets `hidden` and `withheld`, the sentences `terms`, and `toggle(name)`. */
 export function legendEntry(name, layer, layers) {
   const entry = html(layer ? "button" : "span", "fs-key");
   entry.append(html("span", "", name));
   if (!layer) return entry;
   entry.dataset.layer = layer;
-  entry.ariaPressed = String(!layers.hidden.has(layer));
+  showState(entry, layers);
   entry.addEventListener("click", () => layers.toggle(layer));
   return explain(entry, layers.terms[layer]);
 }

@@ -2,5 +2,5 @@
 const page = import(new URL("ASSETS_FOLDER/page.js", location.href));
 
 export default function (component) {
-  if (component.data) page.then(({ showChart }) => showChart(component));
+  if (component.data) page.then(({ show }) => show(component));
 }

@@ -72,16 +72,21 @@ function stroked(d, look) {
 
 /** The coloured `areas`, to go below the rows, and the `edge` between classes, to go above them. */
 export function drawRegions({ codes, columns, colors, edge, window: [x0, x1, y0, y1] }, view, hatchId) {
-  if (!traced.has(codes)) traced.set(codes, outlines(codes, columns));
+  // Ties are traced apart, over the classes. A thin tied strip then leaves no gap in a class or in its edge.
+  if (!traced.has(codes)) {
+    const ties = codes.some((code) => code >= TIED) ? outlines(codes.map((code) => code & TIED), columns).get(TIED) : null;
+    traced.set(codes, { regions: [...outlines(codes.map((code) => code % TIED), columns)], ties });
+  }
+  const { regions, ties } = traced.get(codes);
   const along = (from, to, nodes) => (node) => from + ((to - from) * node) / (nodes - 1);
   const toX = along(view.x(x0), view.x(x1), columns);
   const toY = along(view.y(y0), view.y(y1), codes.length / columns);
-  const regions = [...traced.get(codes)];
-  const areas = (colors ? regions : []).flatMap(([code, loops]) => {
-    const shape = { d: loops.map(({ x, y }) => `${polyline(x, y, toX, toY)}Z`).join(""), "fill-rule": "evenodd" };
-    const area = element("path", { ...shape, fill: colors[code % TIED], "fill-opacity": 0.2, "data-code": code });
-    return code < TIED || !hatchId ? [area] : [area, element("path", { ...shape, fill: `url(#${hatchId})` })];
-  });
+  const area = (code, loops, look) => {
+    const d = loops.map(({ x, y }) => `${polyline(x, y, toX, toY)}Z`).join("");
+    return element("path", { d, "fill-rule": "evenodd", "data-code": code, ...look });
+  };
+  const areas = (colors ? regions : []).map(([code, loops]) => area(code, loops, { fill: colors[code], "fill-opacity": 0.2 }));
+  if (ties && hatchId) areas.push(area(TIED, ties, { fill: `url(#${hatchId})` }));
   const edges = regions.flatMap(([, loops]) => loops.map(({ edgeX, edgeY }) => polyline(edgeX, edgeY, toX, toY)));
   return { areas, edge: edge.width ? [stroked(edges.join(""), edge)] : [] };
 }

@@ -18,9 +18,16 @@ function loadPlotly() {
   return window.Plotly ?? whenLoaded(document.getElementById(id) ?? add("script", { id, src: urlOf("plotly.min.js") }));
 }
 
-const ready = Promise.all([import("./stage.js"), loadPlotly(), loadStyle("page"), loadStyle("stage")]);
+const ready = Promise.all([import("./connection.js"), loadPlotly(), loadStyle("page"), loadStyle("stage")]);
 
-export async function showChart({ data, parentElement, setStateValue }) {
+async function showChart({ data, parentElement, setStateValue }) {
   const [{ show }] = await ready;
   await show(parentElement.querySelector(".fs-stage"), data, setStateValue);
 }
+
+async function showStep({ data, parentElement, setTriggerValue }) {
+  const [{ show }] = await Promise.all([import("./presenter.js"), loadStyle("lesson"), ready]);
+  await show(parentElement.querySelector(".fs-lesson"), data, (number) => setTriggerValue("go", number));
+}
+
+export const show = (component) => (component.parentElement.querySelector(".fs-lesson") ? showStep : showChart)(component);

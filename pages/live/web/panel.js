@@ -1,6 +1,6 @@
 // One chart: Plotly draws what stays, with regions in an SVG below it and other marks in one above.
 import { explain } from "./hints.js";
-import { legendOf } from "./legend.js";
+import { legendOf, showState } from "./legend.js";
 import { drawMark, drawRegions, element, hatching, html } from "./marks.js";
 
 const CONFIG = { displayModeBar: false, showTips: false, doubleClick: false, typesetMath: false };
@@ -60,7 +60,7 @@ export class Panel {
   }
 
   showLayers() {
-    for (const key of this.legend.querySelectorAll("button")) key.ariaPressed = !this.layers.hidden.has(key.dataset.layer);
+    for (const key of this.legend.querySelectorAll("button")) showState(key, this.layers);
     if (this.figure) this.replot();
   }
 
@@ -73,9 +73,9 @@ export class Panel {
     Object.assign(layout, { width, height, showlegend: false, font: { size, family: getComputedStyle(this.box).fontFamily } });
     for (const axis of Object.values(layout)) if (axis.title) axis.title.font = { size };
     // On a touch screen, a finger on a chart must still scroll the page, and is less exact than a mouse.
-    if (matchMedia("(pointer: coarse)").matches && !layout.scene) {
-      Object.assign(layout, { dragmode: false, hoverdistance: FINGER_HOVER_PIXELS });
-    }
+    const isTouched = matchMedia("(pointer: coarse)").matches;
+    if (isTouched) layout.hoverdistance = FINGER_HOVER_PIXELS;
+    if ((isTouched || !this.canZoom) && !layout.scene) layout.dragmode = false;
     layout.uirevision = `${layout.uirevision} ${layout.xaxis.range} ${this.zoomResets}`;
     const shown = this.figure.data.filter(({ legendgroup }) => !this.layers.hidden.has(legendgroup));
     // Rows, and the rings around them, grow with the picture, from a phone to a projector.

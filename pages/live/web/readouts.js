@@ -62,7 +62,8 @@ export class Readouts {
     this.summary.replaceChildren(this.sentences, ...[...new Set(texts)].map((text) => html("div", "fs-spacer", text)));
     this.summary.style.visibility = this.layers.hidden.has("verdict") ? "hidden" : "";
     const hadFocus = this.verdict.contains(document.activeElement);
-    this.verdict.replaceChildren(...(texts[0] ? [legendEntry("Verdict", "verdict", this.layers), this.summary] : []));
+    const hasVerdict = texts[0] && !this.layers.withheld.has("verdict");
+    this.verdict.replaceChildren(...(hasVerdict ? [legendEntry("Verdict", "verdict", this.layers), this.summary] : []));
     if (hadFocus) this.verdict.firstChild?.focus();
   }
 

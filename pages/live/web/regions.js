@@ -34,7 +34,7 @@ function walk(startX, startY, at, visit) {
     const foreign = at(x + ACROSS[side], y + UP[side]);
     loop.slides.push(foreign < 0 ? "" : side % 2 ? "x" : "y");
     // An edge between two classes belongs to the later one, so that it is drawn once.
-    loop.isEdge.push(foreign >= 0 && foreign % TIED < code % TIED);
+    loop.isEdge.push(foreign >= 0 && foreign < code);
     const ahead = (side + 1) % 4;
     const nextX = x + ACROSS[ahead];
     const nextY = y + UP[ahead];

@@ -1,18 +1,18 @@
-// Reads Streamlit's own sliders while they move; Python hears of them only on release.
+// Reads sliders while they move. In the app they are Streamlit's, of which Python hears only on release.
 const SWEEP_MS = 15000;
 const SLOWEST_STEP_MS = 800;
 const ARROWS = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 };
 // By slider: the steps of key presses that Streamlit has yet to see.
 const pendingSteps = new WeakMap();
 
-function inputOf({ key, labels, first }) {
-  const input = document.querySelector(`.st-key-${key} input[type="range"]`);
+function inputOf({ key, labels, first }, scope) {
+  const input = scope.querySelector(`.st-key-${key} input[type="range"]`);
   return input && input.max - input.min + 1 === labels.length - first ? input : null;
 }
 
 /** The step under the thumb or, if the slider cannot be read, the one that Python last saw. */
-export function stepOf(slider) {
-  const input = inputOf(slider);
+export function stepOf(slider, scope) {
+  const input = inputOf(slider, scope);
   if (!input) return slider.step;
   const step = slider.first + (input.value - input.min) + (pendingSteps.get(input) ?? 0);
   return Math.max(slider.first, Math.min(slider.labels.length - 1, step));
@@ -61,16 +61,16 @@ function release(input) {
 }
 
 /** Moves a slider through its steps. Returns a function that stops it there. */
-export function sweep(slider, onEnd) {
-  let step = stepOf(slider) + 1 < slider.labels.length ? stepOf(slider) : slider.first - 1;
+export function sweep(slider, scope, onEnd) {
+  let step = stepOf(slider, scope) + 1 < slider.labels.length ? stepOf(slider, scope) : slider.first - 1;
   const stop = () => {
     clearInterval(timer);
-    const input = inputOf(slider);
+    const input = inputOf(slider, scope);
     if (input) release(input);
     onEnd();
   };
   const advance = () => {
-    const input = inputOf(slider);
+    const input = inputOf(slider, scope);
     if (input && ++step < slider.labels.length) moveTo(input, step - slider.first);
     else stop();
   };

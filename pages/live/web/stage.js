@@ -1,26 +1,24 @@
 // The live chart. It holds a frame for every slider step, all computed in Python, and shows the one
 // under the thumb.
-import { GestureQueue, listenForGestures } from "./gestures.js";
-import { saveImage } from "./image.js";
+import { listenForGestures } from "./gestures.js";
 import { html } from "./marks.js";
 import { Panel } from "./panel.js";
-import { readHeader, readScene } from "./payload.js";
 import { Readouts } from "./readouts.js";
 import { stepOf, sweep, watchSliders } from "./sliders.js";
 
-const stagesByRoot = new Map();
-// Python sends a scene only once, so each chart's last one is kept here, where it outlasts the chart's element.
-const scenesByChart = new Map();
+const stages = new Set();
 
-class Stage {
+export class Stage {
   panels = new Map();
-  gestures = new GestureQueue((pending) => this.report("gestures", pending));
-  layers = { hidden: new Set(), terms: {}, toggle: (name) => this.toggleLayer(name) };
+  layers = { hidden: new Set(), withheld: new Set(), terms: {}, toggle: (name) => this.toggleLayer(name) };
   readouts = new Readouts(this.layers);
   steps = {};
+  /** Called with the sliders' steps after each new picture. */
+  onDraw = null;
 
-  constructor(root) {
-    this.root = root;
+  /** `send` gets each gesture. The sliders are looked for within `scope`. */
+  constructor(root, send, scope = document) {
+    Object.assign(this, { root, send, scope });
     this.playButton = html("button", "fs-play");
     this.playButton.hidden = true;
     this.playButton.addEventListener("click", () => this.togglePlay());
@@ -28,35 +26,42 @@ class Stage {
     const top = html("div", "fs-top");
     top.append(this.playButton, this.readouts.headlines);
     root.replaceChildren(top, this.grid, this.readouts.verdict);
+    for (const old of stages) if (!old.root.isConnected) old.remove();
+    stages.add(this);
   }
 
-  /** `report(name, value)` tells Python something, and reruns the chart's fragment. */
-  async update(header, report) {
-    this.newestHeader = header;
-    this.report = report;
-    const kept = scenesByChart.get(header.chart);
-    if (kept?.id !== header.id) return this.requestScene();
-    const scene = await kept.scene;
-    if (this.newestHeader !== header) return;
+  /** `header` has the scene's `id`, its `sliders`, the pointer's `tool`, and whether a drag `zooms`. */
+  show(header, scene) {
     this.header = header;
     this.lacksScene = false;
     this.root.dataset.tool = header.tool ?? "";
-    this.gestures.acknowledge(header.answered ?? 0);
     if (scene !== this.scene) this.arrange(scene);
-    // A header that has yet to hear of a click on the legend must not undo it.
-    if (header.hidden && !this.gestures.pending.some(({ kind }) => kind === "hide")) this.hide(header.hidden);
     this.labelPlayButton();
     this.draw();
     this.root.dataset.scene = header.id;
+  }
+
+  /** Dims the old picture until the next is shown. */
+  wait() {
+    this.lacksScene = true;
+    this.root.classList.add("fs-waiting");
+    delete this.root.dataset.scene;
+  }
+
+  remove() {
+    this.stopSweep?.();
+    this.panels.forEach((panel) => panel.remove());
+    stages.delete(this);
   }
 
   toggleLayer(name) {
     const others = [...this.layers.hidden].filter((layer) => layer !== name);
     this.hide(this.layers.hidden.has(name) ? others : [...others, name]);
     this.draw();
-    if (this.report && this.header.hidden) this.gestures.send({ kind: "hide", layers: [...this.layers.hidden] });
+    if (this.header.hidden) this.send({ kind: "hide", layers: [...this.layers.hidden] });
   }
 
+  /** Hides these layers and no others. */
   hide(names) {
     if (names.length === this.layers.hidden.size && names.every((name) => this.layers.hidden.has(name))) return;
     this.layers.hidden = new Set(names);
@@ -64,12 +69,10 @@ class Stage {
     this.drawn = null;
   }
 
-  /** The message with the scene was lost, as in an interrupted rerun. The old picture is dimmed meanwhile. */
-  requestScene() {
-    this.lacksScene = true;
-    this.root.classList.add("fs-waiting");
-    delete this.root.dataset.scene;
-    this.report("request", Math.max(Date.now(), this.newestHeader.request + 1));
+  /** Hides these layers together with their entries in the legend, and shows all others. */
+  withhold(names) {
+    this.layers.withheld = new Set(names);
+    this.hide([...this.layers.withheld]);
   }
 
   arrange(scene) {
@@ -92,15 +95,16 @@ class Stage {
 
   addPanel(name) {
     const panel = new Panel(name, this.layers, (window) => {
-      if (name === "fit" && this.header.zooms) this.gestures.send({ kind: "zoom", window });
+      if (name === "fit" && this.header.zooms) this.send({ kind: "zoom", window });
     });
+    panel.canZoom = this.header.zooms !== "never";
     this.panels.set(name, panel);
-    if (name === "fit") listenForGestures(panel, () => this.header.tool, (gesture) => this.gestures.send(gesture));
+    if (name === "fit") listenForGestures(panel, () => this.header.tool, this.send);
   }
 
   draw() {
     if (!this.scene || this.lacksScene) return;
-    const steps = Object.fromEntries(this.header.sliders.map((slider) => [slider.key, stepOf(slider)]));
+    const steps = Object.fromEntries(this.header.sliders.map((slider) => [slider.key, stepOf(slider, this.scope)]));
     const moved = Object.keys(steps).find((key) => key in this.steps && steps[key] !== this.steps[key]);
     this.lastMoved = moved ?? this.lastMoved;
     this.steps = steps;
@@ -119,14 +123,8 @@ class Stage {
       this.panels.get(name).show(current, frames.flatMap((frame) => frame.marks[name] ?? []));
     }
     this.labelPlayButton();
+    this.onDraw?.(steps);
     this.root.dataset.steps = JSON.stringify(steps);
-  }
-
-  save(format) {
-    const thumbs = this.header.sliders.map(({ key, labels }) => `${key} = ${labels[this.steps[key]]}`);
-    const headlines = this.drawn.frames.flatMap((frame) => frame.headlines).filter(({ term }) => !this.layers.hidden.has(term));
-    const readings = [...thumbs, ...headlines.map(({ label, value }) => `${label} = ${value}`)].join(" · ");
-    saveImage([...this.panels.values()], { caption: this.header.caption, readings }, format);
   }
 
   /** The slider that the play button sweeps: the one last moved, or else the first. */
@@ -144,7 +142,7 @@ class Stage {
 
   togglePlay() {
     if (this.stopSweep) return this.stopSweep();
-    this.stopSweep = sweep(this.sliderToPlay, () => {
+    this.stopSweep = sweep(this.sliderToPlay, this.scope, () => {
       this.stopSweep = null;
       this.labelPlayButton();
     });
@@ -152,26 +150,4 @@ class Stage {
   }
 }
 
-watchSliders(() => stagesByRoot.forEach((stage) => stage.draw()));
-
-// The Export menu's picture buttons are Streamlit's, but the picture exists only here.
-document.addEventListener("click", ({ target }) => {
-  const format = ["png", "svg"].find((name) => target.closest?.(`.st-key-save_${name} button`));
-  if (format) stagesByRoot.get(document.querySelector(".fs-stage[data-scene]"))?.save(format);
-});
-
-/** Shows a message from Python in the element `root`. Plotly must have loaded. */
-export function show(root, bytes, report) {
-  const [header, packed] = readHeader(bytes);
-  if (packed.length && scenesByChart.get(header.chart)?.id !== header.id) {
-    scenesByChart.set(header.chart, { id: header.id, scene: readScene(packed) });
-  }
-  for (const [oldRoot, stage] of stagesByRoot) {
-    if (oldRoot.isConnected) continue;
-    stage.panels.forEach((panel) => panel.remove());
-    stagesByRoot.delete(oldRoot);
-  }
-  if (!root?.isConnected) return;
-  if (!stagesByRoot.has(root)) stagesByRoot.set(root, new Stage(root));
-  return stagesByRoot.get(root).update(header, report);
-}
+watchSliders(() => stages.forEach((stage) => stage.draw()));

@@ -1,0 +1,124 @@
+"""Passing on what a page shows: as a link with its QR code, or as a lesson's step."""
+
+import io
+from collections.abc import Callable
+from functools import partial
+from urllib.parse import urlencode, urlsplit
+
+import segno
+import streamlit as st
+
+from fitscope.core.errors import InputError
+from fitscope.pages.charts import words
+from fitscope.pages.frame.escaping import literal
+from fitscope.pages.offline import markup
+from fitscope.pages.source import capture, table_link
+from fitscope.pages.source.datasets import Drawn, Upload
+from fitscope.pages.source.visit import Visit
+from fitscope.pages.state.kinds import Query
+
+# A phone cannot read a denser code from across a room.
+LONGEST_FOR_QR = 2000
+
+
+def keep_place(title: str) -> None:
+    """The buttons stand here. They are drawn once the page has run, because only then is its link known."""
+    st.session_state["sharing"] = st.container(horizontal=True, width="content", key="sharing_buttons"), title
+
+
+def show(visit: Visit, *, is_complete: bool) -> None:
+    place, title = st.session_state.pop("sharing", (None, ""))
+    action = st.session_state.pop("lesson_action", None)
+    if not (place and is_complete):
+        return
+    if action:
+        try:
+            st.toast(action(visit), icon=":material/check:")
+        except InputError as error:
+            st.toast(literal(error), icon=":material/error:", duration="long")
+    with place:
+        box = st.popover(
+            "Copy link", icon=":material/link:", type="tertiary", key="copy_link", on_change="rerun"
+        )
+        if box.open:
+            with box, st.container(width=400, key="link_and_code"):
+                _link_and_code(visit)
+        if visit.page != "lessons":
+            _lesson_button(visit, title)
+
+
+def _lesson_button(visit: Visit, title: str) -> None:
+    draft = visit.workspace.current_draft
+    place = draft.place_of(draft.adjusted) if draft else None
+    action: Callable[[Visit], str] = partial(_add, title=title)
+    label, hint = "Add to a lesson", "Makes this view, with its data, the next step of your lesson."
+    if place is not None:
+        action, label, hint = _replace, f"Use in step {place + 1}", "Makes this view that step's picture."
+    wish = {"lesson_action": action}
+    st.button(
+        label,
+        icon=":material/post_add:",
+        key="add_to_lesson",
+        type="tertiary",
+        help=hint,
+        on_click=st.session_state.update,
+        args=(wish,),
+    )
+
+
+def _add(visit: Visit, title: str) -> str:
+    draft = visit.workspace.current_draft or visit.workspace.start_lesson()
+    capture.add(visit, draft, markup.literal(f"{title}: {visit.dataset.title}" if visit.dataset else title))
+    lesson = literal(words.short(markup.plain(draft.lesson.title), 40))
+    return f"This is now step {len(draft.lesson.steps)} of “{lesson}”. Give it your words under **Lessons**."
+
+
+def _replace(visit: Visit) -> str:
+    draft = visit.workspace.current_draft
+    place = draft.place_of(draft.adjusted) if draft else None
+    if not draft or place is None:
+        raise InputError("That step is no longer in the lesson.")
+    capture.replace_picture(visit, draft, draft.lesson.steps[place])
+    return f"This is now the picture of step {place + 1}."
+
+
+def _link_and_code(visit: Visit) -> None:
+    link = {name: texts for name, texts in visit.link().items() if name != "present"}
+    if "check" in link:
+        link = _with_data_on_request(visit, link)
+    if link.get("lesson", [""])[0] in visit.workspace.drafts:
+        st.markdown("Your own lesson is only in this tab, so no link leads to it. **Publish** it instead.")
+        return
+    address = f"{st.context.url or ''}?{urlencode(link, doseq=True)}".removesuffix("?")
+    st.code(address, language=None)
+    if len(address) <= LONGEST_FOR_QR:
+        svg = io.BytesIO()
+        segno.make_qr(address, error="l").save(svg, "svg", light="white", omitsize=True, xmldecl=False)
+        st.image(svg.getvalue().decode(), width="stretch", alt="The link as a QR code")
+    else:
+        st.caption("This link is too long for a QR code.")
+    if urlsplit(address).hostname in ("localhost", "127.0.0.1", "::1"):
+        st.caption("This address works only on this computer. Open Fitscope by the address that others use.")
+
+
+def _with_data_on_request(visit: Visit, link: Query) -> Query:
+    dataset = visit.dataset
+    assert dataset
+    if not st.toggle("Put the data in the link", key=f"link_data_{dataset.id}"):
+        st.caption("Without it, the link asks for your file.")
+        return link
+    try:
+        if isinstance(dataset, Upload):
+            link, columns = table_link.with_rows(visit.settings.page, link, dataset, visit.workspace.cache)
+        elif isinstance(dataset, Drawn) and (points := dataset.points_in_link()):
+            link = {name: texts for name, texts in link.items() if name not in ("file", "check")} | {
+                "points": [points]
+            }
+            columns = list(dataset.current.names)
+        else:
+            raise InputError(table_link.TOO_LARGE)
+    except InputError as error:
+        st.warning(literal(error))
+    else:
+        st.caption(literal(f"Anyone with the link can read every row's {words.series(columns, 30)}."))
+    return link

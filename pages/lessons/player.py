@@ -1,0 +1,28 @@
+"""One step of a lesson on a page, just as it is published."""
+
+import streamlit as st
+
+from fitscope.core.errors import InputError
+from fitscope.pages.frame.escaping import literal
+from fitscope.pages.lessons import publishing
+from fitscope.pages.live import stage
+from fitscope.pages.offline import document, markup
+from fitscope.pages.offline.document import Slide
+from fitscope.pages.source.lesson import Lesson, Step
+from fitscope.pages.source.visit import Visit
+
+
+def show(visit: Visit, lesson: Lesson, number: int, look: str = "fs-reading") -> Slide:
+    """A step with a mistake is shown as its title alone, so that the others can still be reached."""
+    step, notice = lesson.steps[number - 1], st.container()
+    try:
+        slide = publishing.slide_of(lesson, step, visit.workspace.cache)
+        html = document.section(lesson, number, slide) + (
+            document.stored(slide.picture) if slide.picture else ""
+        )
+    except InputError as error:
+        notice.error(literal(error))
+        slide = Slide(Step(markup.literal(step.title)))
+        html = document.section(Lesson("", (slide.step,) * len(lesson.steps)), number, slide)
+    stage.lesson_step(html, look, lambda goal: visit.settings.put("step", goal))
+    return slide

@@ -1,0 +1,55 @@
+"""What is on screen, as a lesson's step with its data."""
+
+from fitscope.core.tables import to_csv
+from fitscope.pages.source.datasets import Drawn, Files, Upload
+from fitscope.pages.source.drafts import Draft
+from fitscope.pages.source.lesson import Step, link_to, with_tables
+from fitscope.pages.source.visit import Visit
+from fitscope.pages.state.kinds import Query, written
+from fitscope.pages.state.parameters import IN_LESSONS
+
+# These are about the visit, or about files that the lesson now holds itself.
+_NOT_CAPTURED = ("data", "file", "check", "points", "share", "present", "edit", "predict_with", "positive")
+
+
+def add(visit: Visit, draft: Draft, title: str) -> None:
+    link = _link(visit, draft, {})
+    draft.insert(len(draft.lesson.steps), Step(title, link=link))
+    _open_at(visit, draft, draft.lesson.steps[-1])
+
+
+def replace_picture(visit: Visit, draft: Draft, step: Step) -> None:
+    """The step keeps its words, and its choice of controls if the page is the same."""
+    kept = {
+        name: texts for name, texts in step.query.items() if name in IN_LESSONS and step.page == visit.page
+    }
+    draft.change_step(step.id, link=_link(visit, draft, kept))
+    draft.drop_unused_tables()
+    draft.adjusted = None
+    _open_at(visit, draft, step)
+
+
+def _open_at(visit: Visit, draft: Draft, step: Step) -> None:
+    """The Lessons page is to show this step when the visitor next goes there."""
+    visit.scopes["lessons"] |= {"lesson": [draft.id], "step": written((draft.place_of(step.id) or 0) + 1)}
+
+
+def _link(visit: Visit, draft: Draft, more: Query) -> str:
+    """The link to what is on screen. The files that it names become tables of the draft."""
+    link, dataset = visit.link(), visit.dataset
+    source: Query = {name: link[name] for name in link.keys() & {"data"}}
+    files: Files = dataset.files if isinstance(dataset, Upload) else {}
+    if isinstance(dataset, Upload):
+        # A lesson is kept for years, so it does not rely on a guess.
+        source |= {name: written(visit.settings.used[name].value) for name in ("target", "task")}
+    elif isinstance(dataset, Drawn) and (points := dataset.points_in_link()):
+        more = more | {"points": [points]}
+    elif isinstance(dataset, Drawn):
+        files = {"points.csv": to_csv(dataset.current.to_download("none"))}
+        source = {"data": ["upload"], "target": [dataset.current.names[-1]]}
+    if files:
+        lesson, names = with_tables(draft.lesson, files)
+        draft.change(tables=lesson.tables)
+        source = {"data": ["upload"], "file": names} | source
+    settings = {name: texts for name, texts in link.items() if name not in _NOT_CAPTURED}
+    return link_to(visit.settings.page, source | settings | more)
