@@ -191,7 +191,7 @@ def test_ten_different_steps_weigh_under_three_megabytes_and_keep_their_controls
     contents = [unpacked(body) for body in bodies(page)]
     assert all(sample["sliders"] for samples in contents for sample in samples)
     assert "why" in contents[0][0]["variants"][""]
-    assert len(contents[4]) > 1
+    assert len(contents[7]) == 4
 
 
 def test_steps_that_differ_only_in_where_they_open_share_one_picture():
