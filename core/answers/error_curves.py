@@ -160,7 +160,9 @@ def check_polynomial_curve(
     )
     hint = "If only high degrees differ, raw powers of x have lost their digits: centre and scale x first."
     groups = [_curve_slips(which, sizes), [RMSE, SUM]]
-    return _as_named(judge([reading], groups, hint=hint if degrees.max() > 3 else ""), numbers, which)
+    return _as_named(
+        judge([reading], groups, advice=lambda _: hint if degrees.max() > 3 else ""), numbers, which
+    )
 
 
 def _parse(text: str, key: str) -> Numbers:

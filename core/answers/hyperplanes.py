@@ -1,7 +1,7 @@
 """Checking a linear SVM's w and b."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
 
@@ -89,7 +89,7 @@ def _check(text: str, x: ArrayLike, y: ArrayLike, c: float | None, what: str, pa
         b = next((averages[slip] for slip in slips if slip in averages), np.clip(given_b, low, high))
         return np.roll(np.append(sign * w, b_sign * b)[part], B_FIRST in slips)
 
-    any_b = f"Any b from {low:.6g} to {high:.6g} is optimal." if has_b and low < high else ""
+    any_b = "b is not unique here, and any optimal b passes." if has_b and low < high else ""
     groups = [list(averages) if has_b else []]
     groups += [[FLIPPED, MINUS_B], [B_FIRST]] if has_both else [[FLIPPED]]
     readings = [
@@ -103,7 +103,10 @@ def _check(text: str, x: ArrayLike, y: ArrayLike, c: float | None, what: str, pa
         )
         for order, note in choices
     ]
-    return judge(readings, groups, hint=SOLVER_HINT)
+    verdict = judge(readings, groups, advice=lambda _: SOLVER_HINT)
+    if not any_b:
+        return verdict
+    return replace(verdict, message=f"{verdict.message} Any b from {low:.6g} to {high:.6g} is optimal.")
 
 
 def _averaged_biases(optimum: Optimum) -> dict[Slip, float]:

@@ -62,7 +62,9 @@ def check_alphas(text: str, x: ArrayLike, y: ArrayLike, c: float | None = None) 
         placed = [(kept, rows, "") for kept in lists for rows in _placements(optimum, len(kept))]
     readings = [_reading(optimum, numbers, kept, rows, allowance, note) for kept, rows, note in placed]
     signed = (numbers.values < -allowance).any()
-    verdict = judge(readings, [[NEGATED], [TIMES_LABEL]] if signed else [], hint=SOLVER_HINT)
+    verdict = judge(
+        readings, [[NEGATED], [TIMES_LABEL]] if signed else [], advice=lambda _: SOLVER_HINT, says_where=False
+    )
     unplaced = not names and numbers.index is None and count < total
     if (
         unplaced

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..inputs import Floats, Ints
+from ..reprs import Result
 
 SUBSCRIPTED = re.compile(r"(.*?)[_\[({^= ]*([0-9]{1,9})[\])}]?")
 # What the numbers of a list can be told apart by.
@@ -64,13 +65,15 @@ class Group:
         return " ".join(name.text for name in self.names)
 
 
-@dataclass(frozen=True)
-class Numbers:
+@dataclass(frozen=True, repr=False, eq=False)
+class Numbers(Result):
     """`tolerances` is half a unit of each number's last digit, and 0 for a fraction.
 
     With `percent`, the values have been divided by 100. `index` has each number's k, degree or row, and `key`
     says which, if the text does. `names` has every name, and `trailing` those after the last number.
     """
+
+    _shown = "values"
 
     values: Floats
     tolerances: Floats

@@ -42,7 +42,7 @@ def show(visit: Visit) -> None:
     with chooser:
         controls.show(settings, "question", label_visibility="collapsed", changed=changed)
     with st.container():
-        if name == "check":
+        if name not in QUESTIONS:
             check_page.show(visit, data_slot)
         else:
             check |= _question(visit, name, data_slot, tools)

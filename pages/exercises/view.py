@@ -28,7 +28,7 @@ class ExerciseView(View):
     @classmethod
     def of(cls, data: str | Upload | Drawn | None = None, **parameters: object) -> Self:
         settings = Settings.of(cls.page, **parameters)
-        question = QUESTIONS[settings.get("question", options=settings.options("question", "check"))]
+        question = QUESTIONS[settings.get("question", options=settings.options("question", "check", "mark"))]
         if isinstance(data, Upload | Drawn):
             return cls(select(load(settings, data, Cache()), question.needs))
         return cls(select(load(settings, BuiltIn(data or question.dataset), SHARED), question.needs))

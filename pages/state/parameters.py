@@ -246,7 +246,7 @@ _EXERCISE: list[Parameter] = [
     Choice("question", "Question",
            {"A1": "A1 Ties", "A2": "A2 Leave-one-out", "A3": "A3 Least squares", "A4": "A4 Six points",
             "A5": "A5 Primal and dual", "B1": "B1 A line", "B2": "B2 Polynomials", "B3": "B3 Neighbours",
-            "B4": "B4 Flexibility", "check": "Check my answer"},
+            "B4": "B4 Flexibility", "check": "Check my answer", "mark": "Mark a class"},
            control="segments", affects="picture"),
     Parameter("answer", "The question whose answer is revealed", affects="picture", values="`A1` to `B4`"),
     Choice("using", "Using", scope="data", values="the one feature that a regression used",

@@ -35,7 +35,7 @@ from core import (
     validation,
 )
 
-NOT_YET = ("Verdict", "Numbers", "KnnModel")
+NOT_YET = ("KnnModel",)
 
 
 def classes_in(hint):

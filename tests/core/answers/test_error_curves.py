@@ -101,7 +101,7 @@ def test_an_unknown_mistake_shows_the_first_difference():
     counts = on_train()
     verdict = check(str(counts + 5 * (np.arange(12) >= 4)))
     assert (verdict.right, verdict.slip, verdict.first_difference) == (False, None, 4)
-    assert f"for k = 5 you have {counts[4] + 5} and the right value is {counts[4]}." in verdict.message
+    assert f"For k = 5 you have {counts[4] + 5} and the right value is {counts[4]}." in verdict.message
     assert verdict.expected.tolist() == counts.tolist()
 
 
