@@ -11,6 +11,8 @@ import numpy as np
 from .inputs import Floats
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+# About how many matrix entries a loop visits before it returns, to report progress or be stopped.
+WORK_PER_CALL = 4e7
 VECTORISING = {"nnan", "nsz", "contract", "reassoc"}
 
 

@@ -128,6 +128,26 @@ def test_the_wheel_is_typed_and_its_estimators_need_no_streamlit(installed, tmp_
     assert printed.strip() == "set()"
 
 
+def test_a_notebook_and_the_commands_work_from_the_wheel_without_streamlit(installed, tmp_path):
+    example = re.search("````markdown\n(.*?)````", (ROOT / "docs" / "lessons.md").read_text("utf-8"), re.S)[1]
+    (tmp_path / "lesson.md").write_text(example, "utf-8")
+    shutil.copy(ROOT / "tests" / "lessons" / "version_1" / "plants.csv", tmp_path)
+    script = f"""
+import doctest, sys
+from fitscope import cli
+print(doctest.testfile({str(ROOT / "docs" / "notebooks.md")!r}, module_relative=False, encoding="utf-8"))
+cli.commands.main(["publish", "lesson.md", "-o", "lesson.html"], standalone_mode=False)
+print("streamlit" in sys.modules, cli.__file__)
+"""
+    environment = os.environ | {"PYTHONPATH": str(installed[0])}
+    printed = subprocess.check_output(
+        [sys.executable, "-c", script], cwd=tmp_path, env=environment, text=True
+    )
+    assert "failed=0, attempted=5" in printed
+    assert f"False {installed[0]}" in printed
+    assert "One neighbour" in (tmp_path / "lesson.html").read_text("utf-8")
+
+
 def test_the_python_examples_give_what_the_docs_say(installed):
     page = ROOT / "docs" / "python.md"
     assert len(doctest.DocTestParser().get_examples(page.read_text("utf-8"))) > 20

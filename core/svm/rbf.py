@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from ..compiled import compiled
 from ..inputs import Floats
-from .compiled import compiled
 
 TILE = 512  # this many rows stay in the processor's cache
 # exp(-200) is nothing beside 1, and smaller values lead to slow subnormal arithmetic.

@@ -8,9 +8,9 @@ R'R = K on the rows `free[:count]`, is updated as they come and go.
 import numpy as np
 
 from ... import progress
+from ...compiled import WORK_PER_CALL, compiled
 from ...floats import EPSILON
 from ...inputs import Floats, Ints
-from ..compiled import WORK_PER_CALL, compiled
 from ..problem import HOPELESS_ROUNDING
 
 BATCH = 16  # this many rows join the factor in one pass over it

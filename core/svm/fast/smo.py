@@ -8,9 +8,9 @@ import math
 import numpy as np
 
 from ... import progress
+from ...compiled import WORK_PER_CALL, compiled
 from ...floats import EPSILON
 from ...inputs import Floats
-from ..compiled import WORK_PER_CALL, compiled
 from ..problem import HOPELESS_ROUNDING, b_shifts
 
 INDEX_BITS = 0xFFFF  # more than a block has rows
