@@ -4,6 +4,7 @@ import functools
 import html
 import http.server
 import io
+import re
 import threading
 import zipfile
 from urllib.parse import urlsplit
@@ -31,6 +32,10 @@ SWEEP = """async (key) => {
     seen.push([...scope.querySelectorAll('.fs-headline, .fs-sentences')].map((node) => node.textContent));
   }
   return seen;
+}"""
+FIRST_TRACE_CORNER = """() => {
+  const { x, y } = document.querySelector('[data-panel=fit] .trace .points').getBoundingClientRect();
+  return [x, y];
 }"""
 STEPS = [
     ("knn?target=ripe&k_max=20", "k"),
@@ -129,13 +134,25 @@ def test_a_published_lesson_has_the_apps_numbers_at_every_slider_step(from_the_a
     with engines.launch(engine) as driver:
         driver.get(path.as_uri())
         for number, ((_, key), expected) in enumerate(zip(STEPS, seen, strict=True), 1):
-            driver.find_element("css selector", f".fs-current[data-number='{number}'] .fs-above path")
+            driver.find_element("css selector", f".fs-current[data-number='{number}'] [data-scene]")
             assert driver.execute_async_script(f"({SWEEP})(arguments[0]).then(arguments[1])", key) == expected
             ActionChains(driver).send_keys(Keys.ARROW_RIGHT).perform()
         assert driver.current_url.endswith("#step-4")
         assert (
             driver.execute_script("return performance.getEntriesByType('resource').map((r) => r.name)") == []
         )
+
+
+def test_the_sketch_before_plotly_has_each_row_within_a_few_pixels_of_its_place(visit, offline, tmp_path):
+    (tmp_path / "a.html").write_text(
+        re.sub('(id="fs-plotly">)[^<]*', r"\1", offline.read_text("utf-8")), "utf-8"
+    )
+    sketch, tab = visit(None, base="file:"), open_file(visit, offline)
+    sketch.page.goto((tmp_path / "a.html").as_uri())
+    rows = sketch.page.locator("[data-panel=fit] [data-role=sketch]").nth(0).bounding_box()
+    assert (rows["x"], rows["y"]) == pytest.approx(tab.page.evaluate(FIRST_TRACE_CORNER), abs=12)
+    assert sketch.headlines == tab.headlines
+    assert not tab.page.locator("[data-role=sketch]").count()
 
 
 def test_predict_reveal_and_ask_why(visit, offline):

@@ -4,15 +4,23 @@ import { inflate } from "./payload.js";
 import { Step } from "./step.js";
 import { bytesOf } from "./text.js";
 
+const LONGEST_PAINT_MS = 1000;
 const root = document.querySelector(".fs-lesson");
 const steps = [...root.querySelectorAll(".fs-step")].map((section) => new Step(section, document));
 let current;
 
-async function loadPlotly() {
+/** Starting Plotly takes far longer than all else, so the first step is painted as a sketch before it. */
+async function startPlotly() {
   const text = document.getElementById("fs-plotly").textContent;
   if (!text) return;
-  const code = new TextDecoder().decode(await inflate(bytesOf(text)));
-  document.body.append(Object.assign(document.createElement("script"), { textContent: code }));
+  const painted = new Promise((resolve) => {
+    requestAnimationFrame(() => setTimeout(resolve));
+    setTimeout(resolve, LONGEST_PAINT_MS); // a tab in the background paints nothing
+  });
+  const [code] = await Promise.all([inflate(bytesOf(text)), painted]);
+  document.body.append(Object.assign(document.createElement("script"), { textContent: new TextDecoder().decode(code) }));
+  for (const step of steps) step.fit();
+  current.draw();
 }
 
 async function open(number) {
@@ -22,12 +30,11 @@ async function open(number) {
   current = step;
   for (const other of steps) other.section.classList.toggle("fs-current", other === step);
   window.scrollTo(0, 0);
-  await Promise.all([plotly, step.load()]);
+  await step.load();
   if (step === current) step.draw();
 }
 
 const inAddress = () => Number(location.hash.match(/^#step-(\d+)$/)?.[1] ?? 1);
-const plotly = loadPlotly();
 
 listenForMoves(root, () => current, (number) => {
   open(number);
@@ -35,8 +42,9 @@ listenForMoves(root, () => current, (number) => {
 });
 window.addEventListener("hashchange", () => open(inAddress()));
 
-// Printing cannot wait for anything, so the other steps are unpacked as soon as the first is on screen.
 open(inAddress()).then(async () => {
+  await startPlotly();
+  // Printing cannot wait for anything, so the other steps are unpacked now.
   for (const step of steps) await new Promise(setTimeout).then(() => step.load());
   root.dataset.loaded = "";
 });

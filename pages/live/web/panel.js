@@ -2,6 +2,7 @@
 import { explain } from "./hints.js";
 import { legendOf, showState } from "./legend.js";
 import { drawMark, drawRegions, element, hatching, html } from "./marks.js";
+import { sketchMarks, sketchView } from "./sketch.js";
 
 const CONFIG = { displayModeBar: false, showTips: false, doubleClick: false, typesetMath: false };
 const FINGER_HOVER_PIXELS = 18;
@@ -68,6 +69,7 @@ export class Panel {
     this.size = this.measure();
     const [width, height, size] = this.size.split(" ").map(parseFloat);
     if (!(width > 20 && height > 20)) return;
+    if (!window.Plotly) return this.paint();
     // Plotly writes a zoom into the layout that it is given, so it gets a copy.
     const layout = structuredClone(this.figure.layout);
     Object.assign(layout, { width, height, showlegend: false, font: { size, family: getComputedStyle(this.box).fontFamily } });
@@ -147,9 +149,11 @@ export class Panel {
   }
 
   paint() {
-    const view = this.view;
+    const isSketch = !window.Plotly;
+    const view = isSketch ? sketchView(this.figure.layout, this.box.clientWidth, this.box.clientHeight) : this.view;
     const { hidden } = this.layers;
-    const marks = view ? this.marks.filter(({ layer }) => !hidden.has(layer)) : [];
+    const all = isSketch ? [...sketchMarks(this.figure.data), ...this.marks] : this.marks;
+    const marks = view ? all.filter(({ layer }) => !hidden.has(layer)) : [];
     for (const { style } of [this.below, this.above, this.surface]) {
       for (const edge of ["left", "top", "width", "height"]) style[edge] = `${view?.[edge] ?? 0}px`;
     }
@@ -158,7 +162,7 @@ export class Panel {
     const others = marks.filter(({ kind }) => kind !== "regions").map((mark) => drawMark(mark, view));
     this.regions.replaceChildren(...regions.flatMap(({ areas }) => areas));
     this.above.replaceChildren(...regions.flatMap(({ edge }) => edge), ...others);
-    this.zoomOut.hidden = !(view && this.isZoomed);
+    this.zoomOut.hidden = !(this.view && this.isZoomed);
   }
 
   remove() {

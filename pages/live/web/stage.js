@@ -38,7 +38,7 @@ export class Stage {
     if (scene !== this.scene) this.arrange(scene);
     this.labelPlayButton();
     this.draw();
-    this.root.dataset.scene = header.id;
+    if (window.Plotly) this.root.dataset.scene = header.id;
   }
 
   /** Dims the old picture until the next is shown. */

@@ -78,7 +78,7 @@ export class Step {
   }
 
   draw() {
-    if (!this.samples || !window.Plotly) return;
+    if (!this.samples) return;
     if (!this.stage) this.begin();
     const { sliders, outer, held, variants } = this.sample;
     const place = outer.map((key) => this.section.querySelector(`.st-key-${key} input`).value).join();
