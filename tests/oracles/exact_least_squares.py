@@ -4,6 +4,8 @@ from fractions import Fraction
 
 import numpy as np
 
+from tests.oracles.knn import written
+
 
 def exact(values):
     return np.vectorize(Fraction, otypes=[object])(np.asarray(values, dtype=float))
@@ -59,3 +61,8 @@ def polynomial_leave_one_out(x, y, degree):
     return np.mean(
         [polynomial_error(np.delete(x, i), np.delete(y, i), degree, x[[i]], y[[i]]) for i in range(len(x))]
     )
+
+
+def as_written(values):
+    """The decimals that a file would hold for these floats."""
+    return np.vectorize(written, otypes=[object])(values)
