@@ -19,6 +19,7 @@ MEDIA_TYPES = {
     "py": "text/x-python",
     "html": "text/html",
     "md": "text/markdown",
+    "m": "text/x-matlab",
     "zip": "application/zip",
 }
 

@@ -35,8 +35,6 @@ from core import (
     validation,
 )
 
-NOT_YET = ("KnnModel",)
-
 
 def classes_in(hint):
     if inspect.isclass(hint) and hint.__module__.startswith("core."):
@@ -143,9 +141,7 @@ def examples():
 
 
 @pytest.mark.parametrize("kind", public_dataclasses(), ids=lambda kind: f"{kind.__module__}.{kind.__name__}")
-def test_every_public_result_is_short_and_can_be_compared(examples, kind, request):
-    if kind.__name__ in NOT_YET:
-        request.applymarker(pytest.mark.xfail(reason="not yet built on reprs.Result"))
+def test_every_public_result_is_short_and_can_be_compared(examples, kind):
     first, again, other = ([item for item in items if type(item) is kind] for items in examples)
     assert first, "add an example of this result to `results`"
     for result, twin in zip(first, again, strict=True):

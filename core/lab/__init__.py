@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import knn, neighbors, polynomial
-from .errors import InputError
-from .inputs import ColumnNames, Floats, Ints, as_count, as_matrix, as_vector, column_names
-from .reprs import ShortRepr
+from .. import knn, neighbors, polynomial
+from ..errors import InputError
+from ..inputs import ColumnNames, Floats, Ints, as_count, as_matrix, as_vector, column_names
+from ..reprs import Result
 
 
-@dataclass(frozen=True, repr=False)
-class KnnModel(ShortRepr):
+@dataclass(frozen=True, repr=False, eq=False)
+class KnnModel(Result):
     """All there is to a k-NN model: the training set (`x` is features x N), and k."""
 
     x: Floats
