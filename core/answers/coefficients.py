@@ -8,7 +8,9 @@ from numpy.typing import ArrayLike
 from .. import least_squares, polynomial
 from ..errors import InputError
 from ..inputs import Floats, as_matrix, as_vector
-from .parsing import parse_numbers
+from .formulas import read_fit
+from .notation import plain
+from .parsing import numbers_in
 from .verdict import Reading, Slip, Verdict, judge
 from .weight_names import orders
 
@@ -25,12 +27,14 @@ FLIPPED = Slip("flipped_sign", "every sign is flipped")
 def check_coefficients(text: str, x: ArrayLike, y: ArrayLike, *, features: Sequence[str] = ()) -> Verdict:
     """Highest power first, as many as the degree needs; with several features, w and then b.
 
-    Named coefficients may come in any order, and may be named after `features`, the columns of x.
+    Named coefficients may come in any order, and may be named after `features`, the columns of x. The
+    fit may also be written out, as in y = 5x^2 + 3x + 2.
     """
-    numbers, inputs = parse_numbers(text), as_matrix(x)
+    text, inputs = plain(text), as_matrix(x)
     targets = as_vector(y, rows=len(inputs))
     one_feature = inputs.shape[1] == 1
-    right, term_sizes, names = (_polynomial if one_feature else _linear)(inputs, targets, len(numbers.values))
+    choices = _read(text, list(features) or [""] * inputs.shape[1])
+    right, term_sizes, names = (_polynomial if one_feature else _linear)(inputs, targets, len(choices[0][0]))
     with np.errstate(all="ignore"):
         negligible = np.nan_to_num(NEGLIGIBLE * np.abs(targets).max() / term_sizes, posinf=0.0)
 
@@ -45,10 +49,21 @@ def check_coefficients(text: str, x: ArrayLike, y: ArrayLike, *, features: Seque
         return RELATIVE_ALLOWANCE * np.abs(values) + (negligible if in_order else constant_first(negligible))
 
     readings = [
-        Reading(numbers.values[order], numbers.tolerances[order], names.__getitem__, answer, allowance, note)
-        for order, note in orders(numbers, constant=True, polynomial=one_feature, features=features)
+        Reading(values, tolerances, names.__getitem__, answer, allowance, note)
+        for values, tolerances, note in choices
     ]
     return judge(readings, [[REVERSED], [FLIPPED]])
+
+
+def _read(text: str, features: Sequence[str]) -> list[tuple[Floats, Floats, str]]:
+    """Each way to read the text: the numbers in the check's order, their tolerances, and a note."""
+    one_feature = len(features) == 1
+    if (terms := read_fit(text, features)) is not None:
+        values, tolerances = terms[:, ::-1] if one_feature else np.roll(terms, -1, axis=1)
+        return [(values, tolerances, "")]
+    numbers = numbers_in(text)
+    choices = orders(numbers, constant=True, polynomial=one_feature, features=features)
+    return [(numbers.values[order], numbers.tolerances[order], note) for order, note in choices]
 
 
 def _polynomial(x: Floats, y: Floats, count: int) -> tuple[Floats, Floats, list[str]]:

@@ -11,8 +11,10 @@ from .. import knn, polynomial
 from ..curves import Curve
 from ..errors import InputError
 from ..inputs import Floats, Ints, Labels, as_count, as_labels, as_matrix, as_vector, check_choice
+from .members import listed
 from .names import Numbers, check_once, subscripts
 from .parsing import parse_numbers
+from .tie_orders import FURTHER_NEIGHBORS, MOST_COUNTS, TieOrders
 from .verdict import Reading, Slip, Verdict, judge
 
 CURVES = ("train", "test", "leave_one_out")
@@ -20,10 +22,22 @@ CURVES = ("train", "test", "leave_one_out")
 RELATIVE_ALLOWANCE = 1e-6
 MOST_NEIGHBORS = 20_000_000
 MOST_TIE_CLASSES = 10
+# Fewer errors than this can lie within the range of the tie orders by chance.
+FEWEST_FOR_A_GUESS = 3
 
 LATER_ROW = Slip("later_row", "a distance tie goes to the later row instead of the earlier one")
 FLOAT_TIES = Slip(
     "float_rounding", "float rounding hides a distance tie, between rows that on paper are equally far away"
+)
+UNSTABLE_SORT = Slip(
+    "unstable_sort",
+    "rows that are equally far away get in in no fixed order, as with scikit-learn's classifier, or "
+    'np.argsort without kind="stable"',
+)
+SCIKIT_LEARN = Slip(
+    "scikit_learn",
+    "you use scikit-learn's KNeighborsClassifier, which gives a level vote to the first class, and takes "
+    "rows that are equally far away in no fixed order",
 )
 LEFT_OUT = Slip(
     "own_row_left_out", "each training row is left out of its own prediction, as in leave-one-out"
@@ -37,7 +51,7 @@ RMSE = Slip("rmse", "you report the root of the mean squared error")
 SUM = Slip("sum", "you sum the squared errors instead of averaging them")
 
 # For each curve asked for: the slips that give another curve instead.
-_OTHER_CURVES = {
+OTHER_CURVES = {
     "train": {LEFT_OUT: "leave_one_out", SWAPPED: "test"},
     "test": {SWAPPED: "train"},
     "leave_one_out": {LEFT_IN: "train"},
@@ -62,14 +76,18 @@ def check_knn_curve(
     y_tie: object = None,
     first: int = 1,
     step: int = 1,
+    last: int | None = None,
     scale: ArrayLike | None = None,
 ) -> Verdict:
-    """Errors as rates, percentages or counts, at k = first, first + step, ..., or at the text's own k."""
+    """Errors as rates, percentages or counts, at k = first, first + step, ..., or at the text's own k.
+
+    In this and the other curves, the answer is not `complete` if it lacks a value up to `last`.
+    """
     numbers, x = _parse(text, "k"), as_matrix(x_train, "x_train")
     y = as_labels(y_train, "y_train", rows=len(x))
-    sizes = _sizes(which, len(x), y_test)
+    sizes = curve_sizes(which, len(x), y_test)
     ks = _ks(numbers, first, step, which, sizes)
-    others = _other_vote_rules(y, y_tie)
+    others = other_vote_rules(y, y_tie)
 
     @cache
     def votes(order: int, exact: bool) -> knn.SplitVotes:
@@ -97,14 +115,29 @@ def check_knn_curve(
             spacing=one_row,
         )
 
+    def likely_slip(reading: Reading) -> Slip | None:
+        """Whether another order of rows that are equally far away can give these numbers."""
+        cells = sizes[which] * (ks.max() + FURTHER_NEIGHBORS) * len(np.unique(y))
+        if len(ks) < FEWEST_FOR_A_GUESS or cells > MOST_COUNTS:
+            return None
+        queries = {"train": (x, y), "test": (x_test, y_test), "leave_one_out": (None, y)}[which]
+        orders = TieOrders(x, y, queries[0], np.asarray(queries[1]), ks, scale)
+        first_class, slack = orders.classes[0].item(), reading.tolerances + 1e-9
+        everything = reading.spacing * sizes[which]
+        for slip, label in ((UNSTABLE_SORT, y_tie), (SCIKIT_LEARN, first_class)):
+            least, most = (everything * rates for rates in orders.error_range(label))
+            if ((least - slack <= reading.given) & (reading.given <= most + slack)).all():
+                return slip
+        return None
+
     groups = [list(others), _curve_slips(which, sizes), [ACCURACY], [FLOAT_TIES], [LATER_ROW]]
-    verdict = judge([reading(unit) for unit in _units(numbers)], groups)
+    verdict = judge([reading(unit) for unit in _units(numbers)], groups, likely_slip=likely_slip)
     for name in numbers.names:
         if name.stem == "y_tie" and str(name.subscript) not in ("None", _shown(y_tie)) and not verdict.slip:
             raise InputError(
                 f"These numbers are for {name.text}, but the check uses another. Change its y_tie."
             )
-    return _as_named(verdict, numbers, which)
+    return _up_to(_as_named(verdict, numbers, which), "k", ks, first, step, last)
 
 
 def check_knn_regression_curve(
@@ -117,12 +150,13 @@ def check_knn_regression_curve(
     which: str = "train",
     first: int = 1,
     step: int = 1,
+    last: int | None = None,
     scale: ArrayLike | None = None,
 ) -> Verdict:
     """Mean squared errors of the plain mean, at k = first, first + step, ..., or at the text's own k."""
     numbers, x = _parse(text, "k"), as_matrix(x_train, "x_train")
     y = as_vector(y_train, "y_train", rows=len(x))
-    sizes = _sizes(which, len(x), y_test)
+    sizes = curve_sizes(which, len(x), y_test)
     ks = _ks(numbers, first, step, which, sizes)
 
     @cache
@@ -136,7 +170,7 @@ def check_knn_regression_curve(
 
     reading = _squared_errors(numbers, "k", ks, errors, which, sizes, y)
     groups = [_curve_slips(which, sizes), [RMSE, SUM], [FLOAT_TIES], [LATER_ROW]]
-    return _as_named(judge([reading], groups), numbers, which)
+    return _up_to(_as_named(judge([reading], groups), numbers, which), "k", ks, first, step, last)
 
 
 def check_polynomial_curve(
@@ -149,20 +183,20 @@ def check_polynomial_curve(
     which: str = "train",
     first: int = 0,
     step: int = 1,
+    last: int | None = None,
 ) -> Verdict:
     """Mean squared errors at degree = first, first + step, ..., or at the text's own degrees."""
     numbers, y = _parse(text, "degree"), as_vector(y_train, "y_train")
-    sizes = _sizes(which, len(y), y_test)
+    sizes = curve_sizes(which, len(y), y_test)
     degrees = _settings(numbers, first, step, "degree", 0, polynomial.MAX_DEGREE)
     curve = polynomial.error_curve(x_train, y, x_test, y_test, degrees.max())
     reading = _squared_errors(
         numbers, "degree", degrees, lambda name, slips: getattr(curve, name)[degrees], which, sizes, y
     )
-    hint = "If only high degrees differ, raw powers of x have lost their digits: centre and scale x first."
+    advice = "If only high degrees differ, raw powers of x have lost their digits: centre and scale x first."
     groups = [_curve_slips(which, sizes), [RMSE, SUM]]
-    return _as_named(
-        judge([reading], groups, advice=lambda _: hint if degrees.max() > 3 else ""), numbers, which
-    )
+    verdict = judge([reading], groups, advice=lambda _: advice if degrees.max() > 3 else "")
+    return _up_to(_as_named(verdict, numbers, which), "degree", degrees, first, step, last)
 
 
 def _parse(text: str, key: str) -> Numbers:
@@ -213,7 +247,7 @@ def _squared_errors(
     )
 
 
-def _sizes(which: str, rows: int, y_test: ArrayLike | None) -> dict[str, int]:
+def curve_sizes(which: str, rows: int, y_test: ArrayLike | None) -> dict[str, int]:
     """How many rows each available curve is measured on."""
     check_choice(which, "which", CURVES)
     sizes = {"train": rows, "leave_one_out": rows}
@@ -229,8 +263,21 @@ def _sizes(which: str, rows: int, y_test: ArrayLike | None) -> dict[str, int]:
 
 
 def _ks(numbers: Numbers, first: int, step: int, which: str, sizes: dict[str, int]) -> Ints:
-    largest = min(sizes["train"] - (which == "leave_one_out"), max(MOST_NEIGHBORS // sum(sizes.values()), 50))
-    return _settings(numbers, first, step, "k", 1, largest)
+    return _settings(numbers, first, step, "k", 1, largest_k(which, sizes))
+
+
+def largest_k(which: str, sizes: dict[str, int]) -> int:
+    return min(sizes["train"] - (which == "leave_one_out"), max(MOST_NEIGHBORS // sum(sizes.values()), 50))
+
+
+def _up_to(verdict: Verdict, name: str, values: Ints, first: int, step: int, last: int | None) -> Verdict:
+    """Say so if the answer has no error for some of first, first + step, ..., last."""
+    if last is None:
+        return verdict
+    asked = np.arange(first, as_count(last, f"The last {name}", first, 1_000_000) + 1, step)
+    if not (missing := np.setdiff1d(asked, values).tolist()):
+        return verdict
+    return replace(verdict, complete=False).adding(f"There is no number for {name} = {listed(missing)}.")
 
 
 def _settings(numbers: Numbers, first: int, step: int, name: str, low: int, high: int) -> Ints:
@@ -253,16 +300,19 @@ def _settings(numbers: Numbers, first: int, step: int, name: str, low: int, high
 
 
 def _reported(which: str, slips: Sequence[Slip]) -> str:
-    return next((name for slip, name in _OTHER_CURVES[which].items() if slip in slips), which)
+    return next((name for slip, name in OTHER_CURVES[which].items() if slip in slips), which)
 
 
 def _curve_slips(which: str, sizes: dict[str, int]) -> list[Slip]:
-    return [slip for slip, name in _OTHER_CURVES[which].items() if name in sizes]
+    return [slip for slip, name in OTHER_CURVES[which].items() if name in sizes]
 
 
-def _other_vote_rules(y: Labels, y_tie: object) -> dict[Slip, object]:
+def other_vote_rules(y: Labels, y_tie: object) -> dict[Slip, object]:
     labels = np.unique(y).tolist()[:MOST_TIE_CLASSES]
-    rules = {Slip("other_y_tie", f"a level vote goes to class {_shown(label)}"): label for label in labels}
+    rules = {}
+    for label in labels:
+        remark = " (as in scikit-learn's classifier)" if label == labels[0] else ""
+        rules[Slip("other_y_tie", f"a level vote goes to class {_shown(label)}{remark}")] = label
     rules[Slip("other_y_tie", "a level vote goes to the class of the nearest neighbour")] = None
     return {slip: label for slip, label in rules.items() if not np.array_equal(label, y_tie)}  # type: ignore[arg-type]
 

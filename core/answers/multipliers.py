@@ -5,15 +5,12 @@ from itertools import combinations, islice
 from math import comb
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy.linalg import orth
-from scipy.optimize import linprog
 
-from ..errors import InputError, SolveError
+from ..errors import InputError
 from ..inputs import Floats, Ints
-from .hyperplanes import SOLVER_ALLOWANCE, SOLVER_HINT, Optimum
 from .names import Numbers, check_once, subscripts, unknown_names
-from .parsing import parse_numbers
+from .optimum import SOLVER_ADVICE, SOLVER_ALLOWANCE, Optimum
+from .parsing import numbers_in
 from .verdict import Reading, Slip, Verdict, judge
 from .weight_names import ALPHAS, CONSTANTS
 
@@ -25,19 +22,15 @@ NEGATED = Slip("flipped_sign", "every sign is flipped")
 TIMES_LABEL = Slip("times_label", "each alpha is multiplied by its label, as in scikit-learn's dual_coef_")
 
 
-def check_alphas(text: str, x: ArrayLike, y: ArrayLike, c: float | None = None) -> Verdict:
-    """One alpha per row, or only the non-zero ones: in row order, or each with its row number.
-
-    The verdict's arrays have one entry per row, and `expected` is the valid answer nearest the given one.
-    """
-    numbers = parse_numbers(text)
+def judge_alphas(text: str, optimum: Optimum) -> Verdict:
+    """`text` is plain notation. The hint names no row, as that would give a support vector away."""
+    numbers = numbers_in(text)
     places, names = subscripts(numbers, "row", EXAMPLE)
     foreign = [name for name in names if not (name.words & {*ALPHAS, "a", "mu", "μ", "x"})]
     if not any(name.words & ALPHAS for name in numbers.names):
         foreign += [name for name in numbers.names if name.words & {"w", "b", *CONSTANTS}]
     if foreign:
         raise unknown_names((name.text for name in foreign), f"Give the alphas alone, as in {EXAMPLE}.")
-    optimum = Optimum.of(x, y, c)
     count, total = len(numbers.values), len(optimum.x)
     if count > total:
         raise InputError(f"There is one alpha per row ({total:,}), but {count:,} numbers were given.")
@@ -63,7 +56,10 @@ def check_alphas(text: str, x: ArrayLike, y: ArrayLike, c: float | None = None) 
     readings = [_reading(optimum, numbers, kept, rows, allowance, note) for kept, rows, note in placed]
     signed = (numbers.values < -allowance).any()
     verdict = judge(
-        readings, [[NEGATED], [TIMES_LABEL]] if signed else [], advice=lambda _: SOLVER_HINT, says_where=False
+        readings,
+        [[NEGATED], [TIMES_LABEL]] if signed else [],
+        advice=lambda _: SOLVER_ADVICE,
+        says_where=False,
     )
     unplaced = not names and numbers.index is None and count < total
     if (
@@ -94,16 +90,8 @@ def _numbered_rows(index: Ints, total: int, firsts: tuple[int, ...]) -> list[tup
     return options
 
 
-def _free_and_bound(optimum: Optimum) -> tuple[Ints, Ints]:
-    """The rows whose alpha may vary among optima, and the rows whose alpha is C in all of them."""
-    roles = optimum.certificate.roles
-    return np.flatnonzero(roles == "on the margin"), np.flatnonzero(
-        np.isin(roles, ["inside", "misclassified"])
-    )
-
-
 def _choices(optimum: Optimum, count: int) -> int:
-    free, bound = _free_and_bound(optimum)
+    free, bound = optimum.free, optimum.bound
     return (
         0 if optimum.certificate.alpha_unique or count < len(bound) else comb(len(free), count - len(bound))
     )
@@ -113,7 +101,7 @@ def _placements(optimum: Optimum, count: int) -> list[Ints]:
     """Sets of rows that `count` alphas could belong to: in row order, and by class as LIBSVM lists them."""
     sets = [np.lexsort((optimum.certificate.margins, -optimum.dual.alpha))[:count]]
     if _choices(optimum, count):
-        free, bound = _free_and_bound(optimum)
+        free, bound = optimum.free, optimum.bound
         chosen = islice(combinations(free, count - len(bound)), MOST_PLACEMENTS)
         sets += [np.append(bound, rows).astype(np.intp) for rows in chosen]
     orders = [*map(np.sort, sets), *(rows[np.lexsort((rows, optimum.signs[rows]))] for rows in sets)]
@@ -128,47 +116,10 @@ def _reading(
 
     def answer(slips: Sequence[Slip]) -> Floats:
         signs = (optimum.signs if TIMES_LABEL in slips else 1) * (-1 if NEGATED in slips else 1)
-        return signs * _nearest_valid(optimum, signs * given, tolerances + 0.9 * allowance)
+        return signs * optimum.nearest_alphas(signs * given, tolerances + 0.9 * allowance)
 
     if not optimum.certificate.alpha_unique:
         note = f"{note} The alphas are not unique here, and any valid set passes.".strip()
     return Reading(
         given, tolerances, lambda row: f"row {row + 1:,}", answer, lambda _: np.array(allowance), note
     )
-
-
-def _nearest_valid(optimum: Optimum, wanted: Floats, tolerances: Floats) -> Floats:
-    """Optimal alphas within `tolerances` of `wanted` if there are any, and else as near as can be.
-
-    Optima differ only on the margin, where any alphas in [0, C] with the same sum(alpha y x) and
-    sum(alpha y) will do. That is a linear program, in moves up and down from `wanted`.
-    """
-    alpha = optimum.dual.alpha.copy()
-    if optimum.certificate.alpha_unique:
-        return alpha
-    free, _ = _free_and_bound(optimum)
-    size = alpha.max()
-    top = min((optimum.dual.c or np.inf) / size, 2 * alpha.sum() / size)
-    start, above, below = (
-        np.clip((wanted[free] + side * tolerances[free]) / size, 0, top) for side in (0, 1, -1)
-    )
-    points = optimum.x[free] - optimum.x[free[0]]
-    spans = np.ptp(points, axis=0)
-    terms = np.column_stack([points / np.where(spans > 0, spans, 1), np.ones(len(free))])
-    sums = orth(terms * optimum.signs[free, None], rcond=1e-9).T
-    # Moves within the tolerances are cheap; moves beyond them are the last resort.
-    limits = np.concatenate([above - start, start - below, top - above, below])
-    result = linprog(
-        np.repeat([1.0, 1.0, 1e5, 1e5], len(free)),
-        A_eq=np.hstack([sums, -sums] * 2),
-        b_eq=sums @ (alpha[free] / size - start),
-        bounds=np.column_stack([np.zeros(len(limits)), limits]),
-        options={"time_limit": 5.0},
-    )
-    if not result.success:
-        raise SolveError(
-            f"The alphas are not unique, and the search among those of the {len(free):,} rows on the margin "
-            "failed. Check w and b instead."
-        )
-    alpha[free] = size * np.clip(start + [1, -1, 1, -1] @ result.x.reshape(4, -1), 0, top)
-    return alpha

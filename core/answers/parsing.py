@@ -2,20 +2,20 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
 import numpy as np
 
 from ..errors import InputError
+from .factors import Factor, without_factors
 from .names import Group, Name, Numbers
+from .notation import DECIMAL, plain
 
-MAX_CHARACTERS = 500_000
 MAX_NUMBERS = 50_000
 # A list with this many significant digits was printed by a program, which drops trailing zeros.
 PRINTED_DIGITS = 6
 
-_DECIMAL = r"(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:[eE][-+]?[0-9]{1,4})?"
 _SUBSCRIPT = (
     r"\[[0-9]{1,9}\] | \{[0-9]{1,9}\} | \^[0-9]{1,9} | \([0-9]{1,9}\)(?=\ *[=:]) | \ [0-9]{1,9}(?=\ *=)"
     r"| (?<=y_tie)\ ?=\ ?[0-9]{1,9}"
@@ -23,7 +23,7 @@ _SUBSCRIPT = (
 _TOKEN = re.compile(
     rf"""
     (?P<label>[0-9]{{1,9}}) ["']?\ ?:
-    | (?P<number>[-+]?{_DECIMAL}) (?:\ ?/\ ?(?P<below>{_DECIMAL}))? (?P<percent>\ ?%)? (?![\w.+-])
+    | (?P<number>[-+]?{DECIMAL}) (?:\ ?/\ ?(?P<below>{DECIMAL}))? (?P<percent>\ ?%)? (?![\w.+-])
     | (?P<word>[^\W\d]\w*+(?:[.-][^\W\d]\w*+)*+ (?:{_SUBSCRIPT})?)
         (?:\^?\*(?=\ *[=:]))? (?P<call>\((?=[-+.0-9]))?
     | (?P<newline>\n)
@@ -32,22 +32,15 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
-# What programs print around their numbers, with digits that are no part of the answer.
-_DECORATION = re.compile(
-    r"Columns? [0-9]{1,9}(?: (?:through|to|and) [0-9]{1,9})?:?|shape=\([0-9, ]{0,40}\)|Length: [0-9]{1,9}"
-    r"|Name: [^,\n]{0,80},|(?<![0-9])[0-9]{1,9}×[0-9]{1,9}|\\(?=alpha|beta|theta|lambda|omega)"
-)
-_COMMON_FACTOR = re.compile(r"^ *+1\.0{1,20}e([-+][0-9]{1,3}) *+\* *+$", re.MULTILINE)
 _COMMA_RUN = re.compile(r"(?<![0-9])[0-9]++(?:,[-+]?[0-9]++)++")
 # A pair in brackets, a header's comma, or a comma straight after an exponent or a fraction.
 _SEPARATING_COMMA = re.compile(
     r"[\[(][-+]?[0-9]++,[0-9]++[\])]|[^\W\d][0-9]{0,9}\"?,\"?[^\W\d]|(?:[0-9][eE][-+]?|/)[0-9]++,[-+]?[0-9]"
 )
 _WRAPPERS = re.compile(r"(?:np\.|numpy\.)?(?:array|tensor|(?:float|u?int)[0-9]*)|c")
-_FILLERS = {"and", "are", "at", "dtype", "for", "is", "of", "the", "then", "with"}
+_FILLERS = {"and", "are", "at", "dtype", "for", "is", "of", "so", "the", "then", "with"}
 # What the numbers run over, its value for each, and their places among all the numbers found.
 _Index = tuple[str, list[int] | None, list[int]]
-_PLAIN = str.maketrans({"−": "-", "–": "-", "\r": "\n", "\ufeff": " ", "\u00a0": " ", "\u202f": " "})
 
 
 @dataclass(frozen=True)
@@ -57,23 +50,27 @@ class _Number:
     digits: int
     percent: bool
     line: int
+    follows_equals: bool
 
 
 def parse_numbers(text: str) -> Numbers:
     """Read one list of numbers. Brackets are passed over, names are kept, and arithmetic is refused."""
-    if not isinstance(text, str):
-        raise InputError(f"An answer must be text, but it is of type {type(text).__name__}.")
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(f"An answer may have {MAX_CHARACTERS:,} characters, but this has {len(text):,}.")
-    text = _DECORATION.sub(" ", text.translate(_PLAIN))
+    return numbers_in(plain(text))
+
+
+def numbers_in(text: str, *, may_have_index: bool = True) -> Numbers:
+    """The same for text in plain notation. Without `may_have_index`, no number is taken for a k or a row."""
     if "..." in text or "…" in text:
         raise InputError(
             "The list is cut short by an ellipsis. Print all of it, say with print(list(values))."
         )
-    text, power = _without_common_factor(text)
-    found, groups, names = _tokens(_with_decimal_points(text), power)
+    found, groups, names = _tokens(*without_factors(_with_decimal_points(text)))
     trailing = () if groups[-1].places else tuple(groups.pop().names)
-    key, index, kept = _named_index(found, groups) or _table_index(found, groups, bracketed="[" in text)
+    restated = {place for group in groups for place in _restated(found, group.places)}
+    if restated or not may_have_index:
+        key, index, kept = "", None, [place for place in range(len(found)) if place not in restated]
+    else:
+        key, index, kept = _named_index(found, groups) or _table_index(found, groups, bracketed="[" in text)
     numbers, renumbered = [found[place] for place in kept], {place: new for new, place in enumerate(kept)}
     for group in groups:
         group.places = [renumbered[place] for place in group.places if place in renumbered]
@@ -97,17 +94,17 @@ def parse_numbers(text: str) -> Numbers:
     )
 
 
-def _without_common_factor(text: str) -> tuple[str, int]:
-    """MATLAB prints "1.0e+03 *" above a list that it has scaled."""
-    factor = _COMMON_FACTOR.search(text)
-    if factor is None:
-        return text, 0
-    if "=" in text[factor.end() :] or re.search(r"(?<!\w)[0-9]", text[: factor.start()]):
-        raise InputError(
-            f"The factor {factor[0].strip()[:30]} applies to only some of these numbers. Paste one list at a "
-            "time, or print them after MATLAB's command: format long g."
-        )
-    return text[: factor.start()] + text[factor.end() :], int(factor[1])
+def _restated(numbers: list[_Number], places: list[int]) -> list[int]:
+    """The second half of a group such as "2/17 = 0.118", which gives fractions and then their decimals."""
+    half, is_odd = divmod(len(places), 2)
+    if is_odd or not half or not numbers[places[half]].follows_equals:
+        return []
+    pairs = [(numbers[first], numbers[second]) for first, second in zip(places, places[half:], strict=False)]
+    if all(first.tolerance for first, _ in pairs):
+        return []
+    if any(abs(first.value - second.value) > 2 * second.tolerance + 1e-12 for first, second in pairs):
+        raise InputError("The numbers on the two sides of an equals sign differ. Give each value once.")
+    return places[half:]
 
 
 def _with_decimal_points(text: str) -> str:
@@ -150,16 +147,24 @@ def _ambiguous(run: str) -> InputError:
     )
 
 
-def _tokens(text: str, power: int) -> tuple[list[_Number], list[Group], list[Name]]:
+def _tokens(text: str, factors: list[Factor]) -> tuple[list[_Number], list[Group], list[Name]]:
     """The numbers, their groups, and all names. A line break or a colon ends a title."""
     numbers: list[_Number] = []
     groups, names = [Group()], []
-    line, gap = 0, ""
+    line, gap, since_number = 0, "", ""
     for token in _TOKEN.finditer(text):
         word = token["word"] or token["label"] or ""
         if token["number"]:
             groups[-1].places.append(len(numbers))
-            numbers.append(_number(token, power, line))
+            number = _number(token, line, "=" in since_number or "≈" in since_number)
+            for factor in factors:
+                number = _times(number, factor) if token.start() in factor.places else number
+            if not (abs(number.value) <= 1e300 and number.tolerance <= 1e300):
+                raise InputError(
+                    f"Every number must be finite and at most 1e300, but one is {token[0][:30]}."
+                )
+            numbers.append(number)
+            since_number = ""
             if len(numbers) > MAX_NUMBERS:
                 raise InputError(f"An answer may have {MAX_NUMBERS:,} numbers, but this has more.")
         elif word.lower() in ("nan", "inf", "infinity", "none", "na"):
@@ -168,10 +173,10 @@ def _tokens(text: str, power: int) -> tuple[list[_Number], list[Group], list[Nam
             shown = text[token.start() : token.start() + 20].partition("\n")[0]
             raise InputError(
                 f"Only numbers, names and separators can be read, but the text has {shown!r}. "
-                "Paste the values themselves, such as 0.25, 1e-3, 2/17 or 12.5%."
+                "Give values such as 0.25, 1e-3, 2/17 or 12.5%, or one formula in the features' names."
             )
         elif not word:
-            gap += token[0]
+            gap, since_number = gap + token[0], token[0]
             line += bool(token["newline"] or re.search(r"\), ?\(", token[0]))  # each pair is like a line
         elif not (word.lower() in _FILLERS or (_WRAPPERS.fullmatch(word) and (token["call"] or word != "c"))):
             names.append(_add_name(groups, Name.of(word[-80:]), gap))
@@ -196,18 +201,22 @@ def _add_name(groups: list[Group], name: Name, gap: str) -> Name:
     return name
 
 
-def _number(token: re.Match[str], power: int, line: int) -> _Number:
+def _number(token: re.Match[str], line: int, follows_equals: bool) -> _Number:
     mantissa, _, exponent = token["number"].lower().partition("e")
-    power += int(exponent or 0) - (2 if token["percent"] else 0)
+    power = int(exponent or 0) - (2 if token["percent"] else 0)
     value = float(f"{mantissa}e{power}")
     tolerance = float(f"0.5e{power - len(mantissa.partition('.')[2])}")
     digits = len(mantissa.replace(".", "").lstrip("+-0"))
     if token["below"]:
         below = float(token["below"])
         value, tolerance, digits = value / below if 0 < below < np.inf else np.inf, 0.0, 0
-    if not (abs(value) <= 1e300 and tolerance <= 1e300):
-        raise InputError(f"Every number must be finite and at most 1e300, but one is {token[0][:30]}.")
-    return _Number(value, tolerance, digits, bool(token["percent"]), line)
+    return _Number(value, tolerance, digits, bool(token["percent"]), line, follows_equals)
+
+
+def _times(number: _Number, factor: Factor) -> _Number:
+    is_exact = factor.is_ratio and number.tolerance == 0.5
+    tolerance = 0.0 if is_exact else number.tolerance * abs(factor.value)
+    return replace(number, value=number.value * factor.value, tolerance=tolerance)
 
 
 def _named_index(numbers: list[_Number], groups: list[Group]) -> _Index | None:

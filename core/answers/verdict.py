@@ -1,6 +1,6 @@
 """Comparing numbers with the right answer and with what each known slip would give."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -114,13 +114,13 @@ def judge(
             if not reading.fits(slipped).all():
                 continue
             if not _too_coarse(reading, slipped).any():
-                return _wrong_verdict(reading, expected, slips, _caused_by(slips), says_where)
+                return _wrong_verdict(reading, expected, slips, caused_by(slips), says_where)
             cause = "There are too few digits to name a slip."
     if too_few_digits:
         return too_few_digits
     for reading, expected in wrong:
         if _is_truncated(reading, expected):
-            return _wrong_verdict(reading, expected, [TRUNCATED], _caused_by([TRUNCATED]), says_where)
+            return _wrong_verdict(reading, expected, [TRUNCATED], caused_by([TRUNCATED]), says_where)
     reading, expected = min(wrong, key=lambda pair: _distance(*pair))
     if not cause and (slip := likely_slip(reading)):
         cause = f"Numbers like these are what you get if {slip.description}."
@@ -129,13 +129,27 @@ def judge(
     return _wrong_verdict(reading, expected, (), cause, says_where)
 
 
+def on_members(given: Collection[int], right: Collection[int], name: str, hint: str, values: str) -> Verdict:
+    """The verdict on a set, such as of rows. NaN marks a member that only the other set has.
+
+    `name` is a format such as "row {}". A wrong set's message also has `values`, a sentence with them.
+    """
+    members = sorted({*given, *right})
+    yours, expected = (np.array([m if m in side else np.nan for m in members]) for side in (given, right))
+    differing = np.flatnonzero(yours != expected).tolist()
+    message, names = _join(hint, values if differing else ""), tuple(map(name.format, members))
+    return Verdict(
+        not differing, None, message, yours, expected, next(iter(differing), None), True, hint, names
+    )
+
+
 def _combinations(groups: Sequence[Sequence[Slip]]) -> Iterator[tuple[Slip, ...]]:
     """Single slips first, and among them the earlier groups."""
     choices = (tuple(filter(None, choice)) for choice in product(*([*group, None] for group in groups)))
     return (slips for slips in sorted(choices, key=len) if 0 < len(slips) <= MOST_SLIPS)
 
 
-def _caused_by(slips: Sequence[Slip]) -> str:
+def caused_by(slips: Sequence[Slip]) -> str:
     return f"This is what you get if {' and '.join(slip.description for slip in slips)}."
 
 

@@ -5,17 +5,14 @@ from functools import partial
 
 from fitscope.core import answers
 from fitscope.core.answers import Verdict
+from fitscope.core.prepare import Prepared
 from fitscope.pages.knn import asking
 from fitscope.pages.source.selection import Needs, Selection
 from fitscope.pages.state.parameters import as_options
 from fitscope.pages.state.settings import Settings
 
-SVM_CHECKS = {
-    "w_and_b": answers.check_hyperplane,
-    "w": answers.check_w,
-    "b": answers.check_b,
-    "alphas": answers.check_alphas,
-}
+SVM_CHECKS = ("w_and_b", "w", "b", "boundary", "alphas", "support_vectors")
+LAST_K = 15
 
 
 def needs(settings: Settings) -> Needs:
@@ -23,7 +20,9 @@ def needs(settings: Settings) -> Needs:
     if kind in SVM_CHECKS:
         return Needs(draws_rows=False, advises_scaling=False)
     return Needs(
-        scaling="several features" if kind == "knn" else "never", draws_rows=False, advises_scaling=False
+        scaling="several features" if kind in ("knn", "best_k") else "never",
+        draws_rows=False,
+        advises_scaling=False,
     )
 
 
@@ -43,28 +42,44 @@ def checker(selection: Selection) -> Callable[[str], Verdict]:
     kind = settings.get("checking", options=_kinds(selection))
     if kind == "coefficients":
         return lambda numbers: answers.check_coefficients(numbers, train.x, train.y, features=data.features)
+    if kind == "weight_matrix":
+        return lambda numbers: answers.check_weight_matrix(numbers, train.x, train.y)
     if kind in SVM_CHECKS:
-        c = settings.get("cost") or None
-        return lambda numbers: SVM_CHECKS[kind](numbers, train.scaled, train.y, c)
+        return partial(_svm_check(kind, data), x=train.scaled, y=train.y, c=settings.get("cost") or None)
     which = settings.get("which", options=settings.options("which", *(() if data.test else ("test",))))
     if kind == "polynomial":
         first = settings.get("from_degree")
+        last = settings.get("to_degree", low=first)
         return lambda numbers: answers.check_polynomial_curve(
-            numbers, *data.arrays(), which=which, first=first
+            numbers, *data.arrays(), which=which, first=first, last=last
         )
     first, step = settings.get("from_k", high=len(train)), settings.get("step")
-    check = answers.check_knn_regression_curve
+    last = settings.get("to_k", low=first, high=len(train), default=LAST_K if kind == "best_k" else None)
+    check: Callable[..., Verdict] = answers.check_knn_regression_curve
     if data.task == "classification":
-        check = partial(answers.check_knn_curve, y_tie=asking.y_tie(settings, data, -1)[0])
+        check = answers.check_best_k if kind == "best_k" else answers.check_knn_curve
+        check = partial(check, y_tie=asking.y_tie(settings, data, -1)[0])
     return lambda numbers: check(
-        numbers, *data.arrays(), which=which, first=first, step=step, scale=data.scale
+        numbers, *data.arrays(), which=which, first=first, last=last, step=step, scale=data.scale
     )
+
+
+def _svm_check(kind: str, data: Prepared) -> Callable[..., Verdict]:
+    checks: dict[str, Callable[..., Verdict]] = {
+        "w_and_b": partial(answers.check_hyperplane, features=data.features),
+        "w": answers.check_w,
+        "b": answers.check_b,
+        "boundary": partial(answers.check_boundary, features=data.features),
+        "alphas": answers.check_alphas,
+        "support_vectors": partial(answers.check_support_vectors, rows=data.train.rows),
+    }
+    return checks[kind]
 
 
 def _kinds(selection: Selection) -> dict[str, str]:
     data = selection.data
     if data.task == "regression":
-        impossible = [*SVM_CHECKS] if len(data.features) == 1 else [*SVM_CHECKS, "polynomial"]
+        impossible = ["best_k", "weight_matrix", *SVM_CHECKS, *(["polynomial"] if data.features[1:] else [])]
     else:
         impossible = ["polynomial", "coefficients", *(() if len(data.classes) == 2 else SVM_CHECKS)]
     return selection.settings.options("checking", *impossible)

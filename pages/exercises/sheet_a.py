@@ -1,6 +1,7 @@
 """Sheet A: classification."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -102,7 +103,7 @@ def leave_one_out(selection: Selection) -> Worked:
         answer,
         table,
         tuple(links),
-        {"checking": "knn", "which": "leave_one_out", "step": 2},
+        {"checking": "best_k", "which": "leave_one_out", "to_k": A2_KS[-1], "step": 2},
     )
 
 
@@ -123,10 +124,17 @@ def least_squares_classes(selection: Selection) -> Worked:
     )
     solution = Scene(scene.panels[:2], (still(Frame(scene.frames_at({"degree": 0})[0].marks)),), "row")
     link = Link("Open in Least squares", "least_squares", {"tab": "matrices"})
-    return Worked(_plain(data), solution, answer, least_squares_chart.weights(data, line), (link,))
+    return Worked(
+        _plain(data),
+        solution,
+        answer,
+        least_squares_chart.weights(data, line),
+        (link,),
+        {"checking": "weight_matrix"},
+    )
 
 
-def widest_margin(selection: Selection) -> Worked:
+def widest_margin(selection: Selection, checking: str = "w_and_b") -> Worked:
     data = selection.data
     if len(data.classes) != 2 or len(data.features) != 2:
         raise InputError(
@@ -183,7 +191,7 @@ def widest_margin(selection: Selection) -> Worked:
         answer,
         quantities(numbers),
         links,
-        {"checking": "w_and_b"},
+        {"checking": checking},
     )
 
 
@@ -301,6 +309,6 @@ QUESTIONS = {
         "Primal and dual with cvxpy",
         "(a) Are the classes separable? (b) Solve the hard-margin primal for w and b, and draw the "
         "hyperplane. (c) Solve the dual, list the non-zero α, and count and circle the support vectors.",
-        replace(CLASSES, split="none"), "separable", 2, widest_margin,
+        replace(CLASSES, split="none"), "separable", 2, partial(widest_margin, checking="support_vectors"),
     ),
 }  # fmt: skip

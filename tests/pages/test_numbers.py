@@ -346,3 +346,25 @@ def test_check_my_answer_accepts_a_right_answer_and_names_a_slip():
     visitor.app.text_area(key="answer_text").set_value("[0.1176, -0.4706, 2.2353]")
     assert not visitor.press("Check").app.success
     assert "sign" in visitor.text or "swap" in visitor.text
+
+
+def test_check_my_answer_gives_a_hint_first_and_the_values_on_request():
+    visitor = Visitor("exercises?question=check&data=six_points&checking=w_and_b").check("0 0 0")
+    assert visitor.app.warning and not visitor.tables and "117" not in visitor.text
+    visitor.press("Show the right values")
+    assert [float(row[2].replace("−", "-")) for row in visitor.tables[0][1:]] == pytest.approx(
+        [-2 / 17, 8 / 17, -38 / 17], rel=1e-3
+    )
+    assert not visitor.check("1 1 1").tables
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("A2", "k = 5 and 7"),
+        ("A3", "[[17/15, 1/3, -7/15], [-8/35, 0, 8/35]]"),
+        ("A4", "w = (1/17) * [-2, 8], b = -38/17, support vectors: rows 2 and 4"),
+    ],
+)
+def test_a_questions_button_opens_its_own_check(question, answer):
+    assert Visitor(f"exercises?question={question}").press("Check my answer").check(answer).app.success

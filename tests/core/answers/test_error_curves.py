@@ -94,7 +94,7 @@ def test_each_knn_slip_is_named(slip, which, solution):
 
 def test_two_slips_at_once_are_both_named():
     verdict = check(written(1 - on_train(y_tie=0) / 70))
-    assert "goes to class 0 and you report the accuracy" in verdict.message
+    assert "class 0 (as in scikit-learn's classifier) and you report the accuracy" in verdict.message
 
 
 def test_an_unknown_mistake_shows_the_first_difference():
