@@ -31,7 +31,7 @@ FLOAT_TIES = Slip(
 )
 UNSTABLE_SORT = Slip(
     "unstable_sort",
-    "rows that are equally far away get in in no fixed order, as with scikit-learn's classifier, or "
+    "rows that are equally far away are taken in no fixed order, as with scikit-learn's classifier, or "
     'np.argsort without kind="stable"',
 )
 SCIKIT_LEARN = Slip(
@@ -115,23 +115,24 @@ def check_knn_curve(
             spacing=one_row,
         )
 
-    def likely_slip(reading: Reading) -> Slip | None:
-        """Whether another order of rows that are equally far away can give these numbers."""
+    def likely_slips(reading: Reading) -> list[Slip]:
+        """The slips, if another order of rows that are equally far away can give these numbers."""
         cells = sizes[which] * (ks.max() + FURTHER_NEIGHBORS) * len(np.unique(y))
         if len(ks) < FEWEST_FOR_A_GUESS or cells > MOST_COUNTS:
-            return None
+            return []
         queries = {"train": (x, y), "test": (x_test, y_test), "leave_one_out": (None, y)}[which]
         orders = TieOrders(x, y, queries[0], np.asarray(queries[1]), ks, scale)
         first_class, slack = orders.classes[0].item(), reading.tolerances + 1e-9
         everything = reading.spacing * sizes[which]
         for slip, label in ((UNSTABLE_SORT, y_tie), (SCIKIT_LEARN, first_class)):
             least, most = (everything * rates for rates in orders.error_range(label))
-            if ((least - slack <= reading.given) & (reading.given <= most + slack)).all():
-                return slip
-        return None
+            for errors, slips in ((reading.given, [slip]), (everything - reading.given, [slip, ACCURACY])):
+                if ((least - slack <= errors) & (errors <= most + slack)).all():
+                    return slips
+        return []
 
     groups = [list(others), _curve_slips(which, sizes), [ACCURACY], [FLOAT_TIES], [LATER_ROW]]
-    verdict = judge([reading(unit) for unit in _units(numbers)], groups, likely_slip=likely_slip)
+    verdict = judge([reading(unit) for unit in _units(numbers)], groups, likely_slips=likely_slips)
     for name in numbers.names:
         if name.stem == "y_tie" and str(name.subscript) not in ("None", _shown(y_tie)) and not verdict.slip:
             raise InputError(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -106,7 +107,10 @@ def _check(
 def _parts(text: str, asked: str, features: Sequence[str]) -> dict[str, str]:
     """The text by what it is about. Each name starts a part, and what stands before them all is `asked`."""
     rest, line = _without_equation(text, features)
-    starts = [(0, WEIGHTS if asked == LINE else asked), *((name.start(), _KINDS[name.lastgroup or ""]) for name in _NAMES.finditer(rest))]
+    starts = [
+        (0, WEIGHTS if asked == LINE else asked),
+        *((name.start(), _KINDS[name.lastgroup or ""]) for name in _NAMES.finditer(rest)),
+    ]
     if len(starts) > 1 and not _NUMBER.search(rest[: starts[1][0]]):
         starts[:2] = [(0, starts[1][1])]
     pieces: dict[str, list[str]] = {}
@@ -118,12 +122,15 @@ def _parts(text: str, asked: str, features: Sequence[str]) -> dict[str, str]:
 
 
 def _without_equation(text: str, features: Sequence[str]) -> tuple[str, str]:
-    """What stands before the boundary's formula, and the formula, if the text ends with one."""
+    """The rest of the text, and the boundary's formula, if the text ends or begins with one."""
     if len(text) <= MAX_LENGTH:
         starts = [0, *[clause.end() for clause in _CLAUSE.finditer(text.rstrip())][-3:]]
         for start in starts:
             if (not start or "=" in text[start:]) and read_boundary(text[start:], features):
                 return text[:start], text[start:]
+        for clause in islice(_CLAUSE.finditer(text), 3):
+            if "=" in (first := text[: clause.start()]) and read_boundary(first, features):
+                return text[clause.end() :], first
     return text, ""
 
 

@@ -1,4 +1,4 @@
-"""How few and how many rows k-NN can get wrong, if rows equally far away get in in any order.
+"""How few and how many rows k-NN can get wrong, if rows equally far away are taken in any order.
 
 An unstable sort, and scikit-learn's trees, order them in ways that depend on the version and the processor.
 So their errors cannot be reproduced, but they lie between these two.

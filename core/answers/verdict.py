@@ -90,12 +90,12 @@ def judge(
     groups: Sequence[Sequence[Slip]],
     *,
     advice: Callable[[Reading], str] = lambda reading: "",
-    likely_slip: Callable[[Reading], Slip | None] = lambda reading: None,
+    likely_slips: Callable[[Reading], Sequence[Slip]] = lambda reading: (),
     says_where: bool = True,
 ) -> Verdict:
     """The verdict on the first right reading, or else the nearest. Slips of one group exclude each other.
 
-    Where no slip reproduces the numbers, they get the `likely_slip` if there is one, or else the `advice`.
+    Where no slip reproduces the numbers, they get the `likely_slips` if there are any, or else the `advice`.
     Without `says_where`, the hint does not name the first wrong number, as that would give the answer away.
     """
     wrong, too_few_digits = [], None
@@ -122,9 +122,9 @@ def judge(
         if _is_truncated(reading, expected):
             return _wrong_verdict(reading, expected, [TRUNCATED], caused_by([TRUNCATED]), says_where)
     reading, expected = min(wrong, key=lambda pair: _distance(*pair))
-    if not cause and (slip := likely_slip(reading)):
-        cause = f"Numbers like these are what you get if {slip.description}."
-        return _wrong_verdict(reading, expected, [slip], cause, says_where)
+    if not cause and (likely := likely_slips(reading)):
+        cause = caused_by(likely, "Numbers like these are")
+        return _wrong_verdict(reading, expected, likely, cause, says_where)
     cause = cause or _join("No known slip gives these numbers.", advice(reading))
     return _wrong_verdict(reading, expected, (), cause, says_where)
 
@@ -149,8 +149,8 @@ def _combinations(groups: Sequence[Sequence[Slip]]) -> Iterator[tuple[Slip, ...]
     return (slips for slips in sorted(choices, key=len) if 0 < len(slips) <= MOST_SLIPS)
 
 
-def caused_by(slips: Sequence[Slip]) -> str:
-    return f"This is what you get if {' and '.join(slip.description for slip in slips)}."
+def caused_by(slips: Sequence[Slip], subject: str = "This is") -> str:
+    return f"{subject} what you get if {' and '.join(slip.description for slip in slips)}."
 
 
 def _is_truncated(reading: Reading, expected: Floats) -> bool:

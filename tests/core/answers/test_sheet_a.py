@@ -38,6 +38,8 @@ def test_scikit_learns_classifier_is_named(algorithm, which, part, edges):
     errors = [1 - KNeighborsClassifier(k, algorithm=algorithm).fit(*data[:2]).score(*data[part]) for k in KS]
     verdict = answers.check_knn_curve(str(errors), *data, which=which, y_tie=len(edges))
     assert not verdict.right and "scikit-learn" in verdict.hint
+    scores = answers.check_knn_curve(str(1 - np.array(errors)), *data, which=which, y_tie=len(edges))
+    assert "scikit-learn" in scores.hint and "accuracy" in scores.hint
 
 
 def test_an_unstable_sort_is_named_and_other_wrong_numbers_are_not():
