@@ -182,7 +182,7 @@ def test_a_questions_check_button_takes_no_leftovers():
     visitor = Visitor("svm?data=six_points&scaling=standard").go("exercises?question=A4")
     assert visitor.press("Check my answer").check("-2/17 8/17 -38/17").app.success
     visitor = Visitor("exercises?question=check&data=stripes&from_k=3").set("question", "A2")
-    assert visitor.press("Check my answer").check("10 6 4 4").app.success
+    assert visitor.press("Check my answer").check("5 and 7").app.success
 
 
 # Made by the first release, from the file below read with skip=1.
