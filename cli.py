@@ -6,9 +6,10 @@ from pathlib import Path
 import click
 
 from fitscope.pages.lessons.command import publish, site
+from fitscope.pages.marking.command import mark
 
 
-@click.group(commands=[publish, site])
+@click.group(commands=[publish, site, mark])
 def commands() -> None:
     """Without a command, starts the app. It then takes the options of `streamlit run`."""
 

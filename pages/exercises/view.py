@@ -13,6 +13,8 @@ from fitscope.pages.state.cache import SHARED, Cache
 from fitscope.pages.state.settings import Settings
 
 QUESTIONS = sheet_a.QUESTIONS | sheet_b.QUESTIONS
+# The data of a link to Check my answer that names none.
+DEFAULT_DATA = "titanic"
 
 
 class ExerciseView(View):

@@ -26,7 +26,7 @@ def publish(lesson: Path, output: Path | None) -> None:
         raise click.BadParameter(
             "It must end in .html, so that no lesson or table is overwritten.", param_hint="-o"
         )
-    with _mistakes_in(lesson):
+    with mistakes_in(lesson):
         _write(output, publishing.publish(reading.from_path(lesson), Cache()))
 
 
@@ -41,13 +41,13 @@ def site(lessons: tuple[Path, ...], output: Path) -> None:
     for path in lessons:
         if (name := f"{path.stem}.html") in (*read, "index.html"):
             raise click.ClickException(f"Two pages would be called {name}. Rename {path}.")
-        with _mistakes_in(path):
+        with mistakes_in(path):
             read[name] = reading.from_path(path)
     published = {}
     for name, lesson in read.items():
-        with _mistakes_in(Path(name).stem):
+        with mistakes_in(Path(name).stem):
             published[name] = publishing.publish(lesson, Cache())
-    with _mistakes_in(output):
+    with mistakes_in(output):
         output.mkdir(parents=True, exist_ok=True)
         for name, file in published.items():
             _write(output / name, file)
@@ -63,7 +63,7 @@ def _write(path: Path, published: Published) -> None:
 
 
 @contextmanager
-def _mistakes_in(name: object) -> Iterator[None]:
+def mistakes_in(name: object) -> Iterator[None]:
     try:
         yield
     except (InputError, OSError) as error:

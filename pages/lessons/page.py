@@ -10,6 +10,7 @@ from fitscope.pages.charts import words
 from fitscope.pages.frame import export
 from fitscope.pages.frame.escaping import literal
 from fitscope.pages.frame.header import header
+from fitscope.pages.frame.messages import page_link
 from fitscope.pages.lessons import editor, player, publishing, reading, shipped, writing
 from fitscope.pages.offline import markup
 from fitscope.pages.source import uploads
@@ -25,7 +26,7 @@ def show(visit: Visit) -> None:
     settings, workspace = visit.settings, visit.workspace
     name = settings.get("lesson")
     draft = workspace.drafts.get(name)
-    lesson = draft.lesson if draft else shipped.lessons().get(name)
+    lesson = draft.lesson if draft else (shipped.lessons() | shipped.homework()).get(name)
     if lesson is None:
         _choice(visit, is_lost=bool(name))
         return
@@ -92,6 +93,11 @@ def _choice(visit: Visit, *, is_lost: bool) -> None:
         uploads.drop_zone("Or open one, with its tables", "lesson_files", partial(_receive, visit), help=hint)
         if refusal := st.session_state.pop("lesson_refusal", None):
             st.error(literal(refusal))
+        st.subheader("Homework", anchor=False)
+        with st.container(border=True, gap=None):
+            for name, lesson in shipped.homework().items():
+                _opener(visit, name, lesson)
+        page_link("exercises", "Mark a class's answers", query_params={"question": "mark"})
 
 
 def _opener(visit: Visit, name: str, lesson: Lesson) -> None:

@@ -8,6 +8,8 @@ from fitscope.pages.lessons import publishing
 from fitscope.pages.live import stage
 from fitscope.pages.offline import document, markup
 from fitscope.pages.offline.document import Slide
+from fitscope.pages.exercises.view import DEFAULT_DATA
+from fitscope.pages.source import arrivals
 from fitscope.pages.source.lesson import Lesson, Step
 from fitscope.pages.source.visit import Visit
 
@@ -25,4 +27,14 @@ def show(visit: Visit, lesson: Lesson, number: int, look: str = "fs-reading") ->
         slide = Slide(Step(markup.literal(step.title)))
         html = document.section(Lesson("", (slide.step,) * len(lesson.steps)), number, slide)
     stage.lesson_step(html, look, lambda goal: visit.settings.put("step", goal))
+    if slide.step.is_question and st.button("Check my answer", icon=":material/fact_check:"):
+        _open_check(visit, lesson, step)
     return slide
+
+
+def _open_check(visit: Visit, lesson: Lesson, step: Step) -> None:
+    """Go to the step's check. A table of the lesson becomes one of the visitor's data sets."""
+    query = step.query
+    if files := {name: lesson.tables[name] for name in query.get("file", ())}:
+        query = query | {"data": ["upload"], "check": [arrivals.adopt(visit.workspace, files, query)]}
+    st.switch_page(st.session_state["pages"]["exercises"], query_params={"data": [DEFAULT_DATA]} | query)

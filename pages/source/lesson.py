@@ -48,6 +48,11 @@ class Step:
     def query(self) -> Query:
         return migrated(parse_qs(self.link.partition("?")[2], keep_blank_values=True))
 
+    @property
+    def is_question(self) -> bool:
+        """Whether the link is one to Check my answer, which makes the step homework."""
+        return self.page == "exercises" and self.query.get("question", [""])[-1] == "check"
+
     def mistake(self, message: object) -> LessonError:
         place = f"Line {self.line}, in the step" if self.line else "In the step"
         return LessonError(f"{place} “{self.title}”: {message}")

@@ -1,0 +1,120 @@
+"""The questions of a lesson: its steps that link to Check my answer, each with its data for any seed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from fitscope.core.answers import Verdict
+from fitscope.core.prepare import SET_COLUMN, Part
+from fitscope.pages.exercises import check
+from fitscope.pages.lessons import steps
+from fitscope.pages.offline import markup
+from fitscope.pages.source.datasets import Files
+from fitscope.pages.source.lesson import Lesson, LessonError, Step
+from fitscope.pages.source.selection import Selection
+from fitscope.pages.state.cache import Cache
+from fitscope.pages.state.kinds import Query, written
+from fitscope.pages.state.settings import Settings
+
+Judge = Callable[[str], Verdict]
+DEFAULT_DATA = "titanic"
+SEED, TOTAL, STATUS = "seed", "total", "status"
+
+
+@dataclass(frozen=True)
+class Question:
+    """`query` names its kind of check. It `takes_seed` if another seed gives other training rows."""
+
+    step: Step
+    query: Query
+    tables: Files
+    cache: Cache
+    takes_seed: bool
+
+    @property
+    def heading(self) -> str:
+        return markup.plain(self.step.title)
+
+    @property
+    def feedback_heading(self) -> str:
+        return f"{self.heading} feedback"
+
+    @property
+    def has_free_length(self) -> bool:
+        """Whether the link leaves it to the student how many numbers an answer has."""
+        is_list = self.query["checking"][-1] in ("knn", "polynomial", "coefficients")
+        return is_list and not self.query.keys() & {"to_k", "to_degree"}
+
+    @property
+    def length(self) -> int | None:
+        """The number of coefficients of the degree that the link asks for."""
+        if self.query["checking"][-1] != "coefficients" or "to_degree" not in self.query:
+            return None
+        return int(Settings("exercises", self.query).get("to_degree")) + 1
+
+    def judges(self, seed: int | None) -> list[Judge]:
+        """The check on the rows of `data_file`, and on the unscaled rows too if those are other numbers.
+
+        Scaled numbers are rounded, which can part two distances that are equal in Check my answer.
+        """
+        selection, judge = self._checked(seed)
+        data = selection.data
+        if data.scaling == "none":
+            return [judge]
+        train, test = _as_written(data.train), data.test and _as_written(data.test)
+        as_written = replace(data, train=train, test=test, scaling="none")
+        return [check.checker(replace(selection, data=as_written)), judge]
+
+    def data_file(self, seed: int | None) -> pd.DataFrame:
+        """The rows as the model gets them, training rows first, with a last column that says which train."""
+        data = self._checked(seed)[0].data
+        parts = {"train": data.train} | ({"test": data.test} if data.test else {})
+        frame = pd.DataFrame(np.vstack([part.scaled for part in parts.values()]), columns=list(data.features))
+        frame[data.target] = np.concatenate([part.y for part in parts.values()])
+        name = SET_COLUMN
+        while name in frame:
+            name += "_"
+        frame[name] = np.repeat(list(parts), [len(part) for part in parts.values()])
+        return frame
+
+    def _checked(self, seed: int | None) -> tuple[Selection, Judge]:
+        own = {} if seed is None else {SEED: written(seed)}
+        return _checked(self.query | own, self.tables, self.cache)
+
+
+def questions_of(lesson: Lesson, cache: Cache) -> list[Question]:
+    """A mistake in any question's link is reported now, before anyone is marked on it."""
+    questions, taken = [], {SEED, TOTAL, STATUS}
+    for step in [step for step in lesson.steps if step.is_question]:
+        with steps.reported(step):
+            selection = _checked(step.query, lesson.tables, cache)[0]
+            query = step.query | {"checking": [selection.settings.used["checking"].value]}
+            question = Question(step, query, lesson.tables, cache, selection.is_random)
+        headings = {question.heading.casefold(), question.feedback_heading.casefold()}
+        if headings & taken:
+            raise step.mistake("Another column of the marks has this name. Give the step another heading.")
+        taken |= headings
+        questions.append(question)
+    if not questions:
+        raise LessonError(
+            "This lesson has nothing to mark. Give a step a link to Check my answer, such as "
+            "/exercises?question=check&checking=w_and_b&data=six_points."
+        )
+    return questions
+
+
+def _checked(query: Query, tables: Files, cache: Cache) -> tuple[Selection, Judge]:
+    settings = steps.settings_of("exercises", query)
+    dataset = steps.dataset_of(query, tables, DEFAULT_DATA)
+    selection = check.with_used_feature(steps.selection_of(settings, dataset, check.needs(settings), cache))
+    judge = check.checker(selection)
+    if "to_degree" in query:
+        settings.get("to_degree")
+    steps.check_values(settings)
+    return selection, judge
+
+
+def _as_written(part: Part) -> Part:
+    return replace(part, raw=part.scaled, x=part.scaled)

@@ -1,0 +1,183 @@
+"""Mark a class: drop in the homework and the answers, and get the marks."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import streamlit as st
+
+from fitscope.core.errors import InputError
+from fitscope.pages.charts import words
+from fitscope.pages.frame import export, tables
+from fitscope.pages.frame.escaping import literal
+from fitscope.pages.frame.messages import page_link
+from fitscope.pages.lessons import reading, shipped, writing
+from fitscope.pages.marking import data_files, homework, marks, report, submissions
+from fitscope.pages.marking.data_files import DataFiles
+from fitscope.pages.marking.homework import Question
+from fitscope.pages.marking.submissions import Submissions
+from fitscope.pages.offline import markup
+from fitscope.pages.source import uploads
+from fitscope.pages.source.datasets import Files, Upload
+from fitscope.pages.source.lesson import Lesson
+from fitscope.pages.source.visit import Visit
+from fitscope.pages.state import controls
+from fitscope.pages.state.cache import Cache, digest
+
+DROPPED = "dropped"
+
+
+@dataclass
+class Marking:
+    """What this visitor has given so far. A drop `waiting` replaces nothing until it has been read."""
+
+    chosen: str = shipped.SHEETS[0]
+    dropped: Lesson | None = None
+    answers: Upload | None = None
+    id_name: str | None = None
+    waiting: Files | None = None
+
+
+def show(visit: Visit) -> None:
+    marking: Marking = st.session_state.setdefault("marking", Marking())
+    cache, lessons = visit.workspace.cache, _lessons(visit, marking)
+    st.markdown(
+        "**Mark a class.** Give the homework, and the table of answers that your form or learning platform "
+        "exports. You get marks, feedback that names each slip, and totals. Doubtful answers are left to you."
+    )
+    left, right = st.columns(2, gap="large")
+    refusal = st.container()
+    if marking.waiting:
+        try:
+            _admit(marking, marking.waiting, lessons[marking.chosen], cache)
+        except InputError as error:
+            refusal.error(literal(error))
+        marking.waiting, lessons = None, _lessons(visit, marking)
+    lesson, receive = lessons[marking.chosen], partial(setattr, marking, "waiting")
+    with left:
+        controls.synced(
+            st.selectbox,
+            "homework",
+            marking.chosen,
+            partial(setattr, marking, "chosen"),
+            "Homework",
+            options=list(lessons),
+            format_func=lambda name: markup.plain(lessons[name].title) + (" (dropped in)" if name == DROPPED else ""),
+        )
+    with right:
+        hint = "CSV or Excel, a row for each student: an id, a column under each question's heading, and "
+        hint += "a seed if everyone has data of their own."
+        uploads.drop_zone("The answers, or your own homework with its tables", "marking_files", receive, help=hint)
+    questions = homework.questions_of(lesson, cache)
+    key = digest(writing.markdown(lesson), [upload.id for upload in lesson.uploads.values()])
+    table = None
+    if answers := marking.answers:
+        key = digest(key, answers.id, marking.id_name)
+        try:
+            table = cache.get(digest("answers", key), partial(_read, answers, questions, marking.id_name))
+        except InputError as error:
+            refusal.error(literal(error))
+    with left, st.container(horizontal=True, vertical_alignment="center"):
+        if marking.chosen != DROPPED:
+            page_link("lessons", "Read it", query_params={"lesson": marking.chosen})
+        export.download("Empty table", "answers.csv", partial(export.csv, partial(submissions.blank_table, questions)))
+        _data_menu(lambda: cache.get(digest("data files", key), partial(_zipped, questions, table)))
+    if answers and table:
+        _results(marking, answers.title, questions, table, lambda: cache.get(digest("marks", key), partial(marks.mark, questions, table)))
+
+
+def _lessons(visit: Visit, marking: Marking) -> dict[str, Lesson]:
+    """The shipped sheets, the homework among the visitor's own lessons, and what was dropped in here."""
+    drafts = {name: draft.lesson for name, draft in visit.workspace.drafts.items()}
+    own = {name: lesson for name, lesson in drafts.items() if any(step.is_question for step in lesson.steps)}
+    lessons = shipped.homework() | own | ({DROPPED: marking.dropped} if marking.dropped else {})
+    if marking.chosen not in lessons:
+        marking.chosen = shipped.SHEETS[0]
+    return lessons
+
+
+def _admit(marking: Marking, files: Files, lesson: Lesson, cache: Cache) -> None:
+    """Take homework, answers, or both. The answers are the file that the homework does not name."""
+    if any(name.lower().endswith((*reading.SUFFIXES, ".zip")) for name in files):
+        lesson = reading.from_files(files)
+        homework.questions_of(lesson, cache)
+        marking.dropped, marking.chosen = lesson, DROPPED
+        files = {
+            name: content
+            for name, content in files.items()
+            if name not in lesson.tables and not name.lower().endswith((*reading.SUFFIXES, ".zip"))
+        }
+    if len(files) > 1:
+        raise InputError(f"Give one table of answers. These are {words.series(f'“{name}”' for name in files)}.")
+    if files:
+        answers, questions = Upload(files), homework.questions_of(lesson, cache)
+        try:
+            table = _read(answers, questions, None)
+            # A class list is welcome, but it must not push out a class's answers.
+            if marking.answers and not table.has_seeds:
+                marks.check_has_answers(questions, table)
+        except InputError as error:
+            raise InputError(f"“{answers.title}” was not taken. {error}") from None
+        marking.answers, marking.id_name = answers, None
+
+
+def _read(answers: Upload, questions: list[Question], id_name: str | None) -> Submissions:
+    (content,) = answers.files.values()
+    return submissions.read(content, questions, id_name)
+
+
+def _zipped(questions: list[Question], table: Submissions | None) -> tuple[bytes, DataFiles]:
+    files = DataFiles(questions, table)
+    return data_files.zipped(files), files
+
+
+def _data_menu(build: Callable[[], tuple[bytes, DataFiles]]) -> None:
+    box = st.popover("Data files", icon=":material/folder_zip:", type="tertiary", key="handout", on_change="rerun")
+    if not box.open:
+        return
+    with box, st.container(width=380):
+        try:
+            content, files = build()
+        except InputError as error:
+            st.error(literal(error))
+            return
+        st.markdown(
+            "A folder for each student, with a table for each question."
+            if files.students
+            else "A table for each question, the same for everyone. For data of each student's own, first "
+            "drop in a class list with the columns **id** and **seed**."
+        )
+        if files.warnings:
+            more = len(files.warnings) - 1
+            st.warning(literal(files.warnings[0] + (f" {more:,} more get none either." if more else "")))
+        export.download("Save the zip file", "data_files.zip", lambda: content)
+
+
+def _results(
+    marking: Marking, name: str, questions: list[Question], table: Submissions, mark: Callable[[], marks.Marks]
+) -> None:
+    try:
+        marks.check_has_answers(questions, table)
+    except InputError as error:
+        is_list = table.has_seeds
+        listed = f"“{name}” lists {words.count(len(table.rows), 'student')} with seeds, so Data files has their data. "
+        (st.info if is_list else st.error)(literal(listed + str(error) if is_list else f"“{name}”: {error}"))
+        return
+    marked = mark()
+    frame, summary = report.table(marked), report.summary(marked)
+    unsettled = frame[homework.STATUS] != report.FINAL
+    with st.container(horizontal=True, vertical_alignment="center"):
+        (st.info if unsettled.any() else st.success)(literal(report.headline(marked)))
+        export.download("Marks", "marks.csv", partial(export.csv, lambda: frame))
+        export.download("Summary", "summary.csv", partial(export.csv, lambda: summary))
+    for warning in report.warnings(marked):
+        st.warning(literal(warning))
+    tables.show(summary, percentages=[report.SHARE_RIGHT])
+    if len(left := report.left_for_a_person(marked)):
+        with st.expander(f"{words.count(len(left), 'answer')} to check"):
+            tables.show(left)
+    with st.expander(literal(f"How “{name}” was read")):
+        st.markdown(literal(" ".join(table.notes)))
+        names = list(dict.fromkeys(filter(None, table.names)))
+        choose = partial(setattr, marking, "id_name")
+        controls.synced(st.selectbox, "id_column", table.id_name if table.id_name in names else None, choose, "Ids are under", options=names, width=300)

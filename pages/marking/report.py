@@ -1,0 +1,121 @@
+"""The marks as a table to keep, a summary by question, and what the marker must know about both."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import pandas as pd
+
+from fitscope.pages.charts import words
+from fitscope.pages.marking.columns import quoted
+from fitscope.pages.marking.homework import STATUS, TOTAL
+from fitscope.pages.marking.marks import BLANK, SUSPICIOUS_COUNT, TO_CHECK, Mark, Marks, is_unexplained
+from fitscope.pages.marking.submissions import Submission
+
+FINAL, SHARE_RIGHT, SLIPS = "final", "Share right", "Commonest slips"
+MOST_SLIPS = 3
+
+
+def table(marks: Marks) -> pd.DataFrame:
+    """A row for each submission, in the export's order. `status` says if its total may still change."""
+    columns = {}
+    for question in marks.questions:
+        cells = marks.by_question[question.heading]
+        columns[question.heading] = pd.Series([mark.value for mark in cells], dtype="Int64")
+        columns[question.feedback_heading] = pd.Series([mark.feedback for mark in cells], dtype="str")
+    columns[TOTAL] = pd.Series([sum(mark.value or 0 for mark in row) for row in _by_row(marks)])
+    columns[STATUS] = pd.Series(statuses(marks), dtype="str")
+    name, ids = marks.submissions.id_name, [row.id for row in marks.submissions.rows]
+    return pd.DataFrame({f"{name} (id)" if name in columns else name: pd.Series(ids, dtype="str"), **columns})
+
+
+def statuses(marks: Marks) -> list[str]:
+    rows = marks.submissions.rows
+    counts, seen, found = Counter(map(_student, rows)), Counter[str](), []
+    for row, cells in zip(rows, _by_row(marks), strict=True):
+        student, reasons = _student(row), []
+        seen[student] += 1
+        if left := sum(mark.value is None for mark in cells):
+            reasons.append(f"{words.count(left, 'answer')} to check")
+        if not student:
+            reasons.append(f"line {row.line:,} has no id")
+        elif counts[student] > 1:
+            reasons.append(f"row {seen[student]} of {counts[student]} with this id")
+        found.append(f"not final: {'; '.join(reasons)}" if reasons else FINAL)
+    return found
+
+
+def summary(marks: Marks) -> pd.DataFrame:
+    """A row for each question. The share is of all rows, so it can only rise as answers are checked."""
+    return pd.DataFrame(
+        {
+            "Question": heading,
+            SHARE_RIGHT: _count(cells, 1) / len(cells),
+            "Right": _count(cells, 1),
+            "Wrong": _count(cells, 0) - cells.count(BLANK),
+            "Blank": cells.count(BLANK),
+            "To check": _count(cells, None),
+            SLIPS: "; ".join(f"{slip} ({count:,})" for slip, count in slips(cells)),
+        }
+        for heading, cells in marks.by_question.items()
+    )
+
+
+def left_for_a_person(marks: Marks) -> pd.DataFrame:
+    rows = [
+        (row.id, heading, mark.feedback.removeprefix(TO_CHECK))
+        for heading, cells in marks.by_question.items()
+        for row, mark in zip(marks.submissions.rows, cells, strict=True)
+        if mark.value is None
+    ]
+    return pd.DataFrame(rows, columns=["Student", "Question", "Why"])
+
+
+def slips(cells: list[Mark]) -> list[tuple[str, int]]:
+    return Counter(mark.slip for mark in cells if mark.slip).most_common(MOST_SLIPS)
+
+
+def headline(marks: Marks) -> str:
+    opening = f"Marked {words.count(len(marks.submissions.rows), 'submission')}."
+    if not (unsettled := sum(status != FINAL for status in statuses(marks))):
+        return f"{opening} Every total is final."
+    left = sum(_count(cells, None) for cells in marks.by_question.values())
+    opening += f" {words.count(unsettled, 'total is', 'totals are')} not final"
+    return opening + (f", with {words.count(left, 'answer')} left for you to check." if left else ".")
+
+
+def warnings(marks: Marks) -> Iterator[str]:
+    submissions = marks.submissions
+    yield from submissions.warnings
+    if missing := [quoted(heading) for heading in marks.by_question if heading not in submissions.answered]:
+        yield f"The table has no column for {words.series(missing)}."
+    counts = Counter(filter(None, map(_student, submissions.rows)))
+    ids = {_student(row): quoted(row.id) for row in submissions.rows if counts[_student(row)] > 1}
+    if ids:
+        repeated = words.series(ids.values(), 6)
+        yield f"There are several rows for {repeated}. Each is marked: keep the one that counts."
+    for question in marks.questions:
+        cells, heading = marks.by_question[question.heading], quoted(question.heading)
+        if cells.count(BLANK) == len(cells):
+            yield f"Nobody has answered {heading}."
+        elif _count(cells, 0) - cells.count(BLANK) >= SUSPICIOUS_COUNT and is_unexplained(cells):
+            yield (
+                f"No answer to {heading} is right or shows a known slip. Make sure that its link and the "
+                "seeds give the data that the students had."
+            )
+        if question.has_free_length and len({mark.length for mark in cells if mark.value == 1}) > 1:
+            yield (
+                f"Right answers to {heading} differ in length. Say in its link how far they must go, with "
+                "to_k or to_degree."
+            )
+
+
+def _by_row(marks: Marks) -> Iterator[tuple[Mark, ...]]:
+    return zip(*marks.by_question.values(), strict=True)
+
+
+def _count(cells: list[Mark], value: int | None) -> int:
+    return sum(mark.value == value for mark in cells)
+
+
+def _student(row: Submission) -> str:
+    return row.id.casefold()
