@@ -19,7 +19,7 @@ from tests.browser.tab import Tab
 
 ROOT = Path(__file__).parent.parent
 PAGES_WITH_VIEWS = ("home", "knn", "regression", "least_squares", "svm", "compare", "exercises", "data")
-SUBJECTS = (*PAGES_WITH_VIEWS, "lessons")
+SUBJECTS = (*PAGES_WITH_VIEWS, "lessons", "marking")
 FORBIDDEN = {
     "core": ("fitscope", "core", "pages", "streamlit", "plotly", "sklearn"),
     "pages": ("sklearn", "app"),

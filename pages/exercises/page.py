@@ -1,4 +1,4 @@
-"""The Exercises page: two university sheets, worked, and a check of a student's own numbers."""
+"""The Exercises page: two university sheets, worked; a check of a student's numbers; and marking."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -17,6 +17,7 @@ from fitscope.pages.frame.header import header
 from fitscope.pages.frame.messages import page_link
 from fitscope.pages.least_squares.tabs import derivation
 from fitscope.pages.live import stage
+from fitscope.pages.marking import page as marking
 from fitscope.pages.source import picker
 from fitscope.pages.source.datasets import DataSet, Upload
 from fitscope.pages.source.loading import load
@@ -42,7 +43,10 @@ def show(visit: Visit) -> None:
     with chooser:
         controls.show(settings, "question", label_visibility="collapsed", changed=changed)
     with st.container():
-        if name not in QUESTIONS:
+        if name == "mark":
+            marking.show(visit)
+            return
+        if name == "check":
             check_page.show(visit, data_slot)
         else:
             check |= _question(visit, name, data_slot, tools)

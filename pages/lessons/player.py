@@ -3,12 +3,12 @@
 import streamlit as st
 
 from fitscope.core.errors import InputError
+from fitscope.pages.exercises.view import DEFAULT_DATA
 from fitscope.pages.frame.escaping import literal
 from fitscope.pages.lessons import publishing
 from fitscope.pages.live import stage
 from fitscope.pages.offline import document, markup
 from fitscope.pages.offline.document import Slide
-from fitscope.pages.exercises.view import DEFAULT_DATA
 from fitscope.pages.source import arrivals
 from fitscope.pages.source.lesson import Lesson, Step
 from fitscope.pages.source.visit import Visit

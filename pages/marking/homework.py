@@ -9,6 +9,7 @@ import pandas as pd
 from fitscope.core.answers import Verdict
 from fitscope.core.prepare import SET_COLUMN, Part
 from fitscope.pages.exercises import check
+from fitscope.pages.exercises.view import DEFAULT_DATA
 from fitscope.pages.lessons import steps
 from fitscope.pages.offline import markup
 from fitscope.pages.source.datasets import Files
@@ -19,7 +20,6 @@ from fitscope.pages.state.kinds import Query, written
 from fitscope.pages.state.settings import Settings
 
 Judge = Callable[[str], Verdict]
-DEFAULT_DATA = "titanic"
 SEED, TOTAL, STATUS = "seed", "total", "status"
 
 

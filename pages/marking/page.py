@@ -62,12 +62,16 @@ def show(visit: Visit) -> None:
             partial(setattr, marking, "chosen"),
             "Homework",
             options=list(lessons),
-            format_func=lambda name: markup.plain(lessons[name].title) + (" (dropped in)" if name == DROPPED else ""),
+            format_func=lambda name: (
+                markup.plain(lessons[name].title) + (" (dropped in)" if name == DROPPED else "")
+            ),
         )
     with right:
         hint = "CSV or Excel, a row for each student: an id, a column under each question's heading, and "
         hint += "a seed if everyone has data of their own."
-        uploads.drop_zone("The answers, or your own homework with its tables", "marking_files", receive, help=hint)
+        uploads.drop_zone(
+            "The answers, or your own homework with its tables", "marking_files", receive, help=hint
+        )
     questions = homework.questions_of(lesson, cache)
     key = digest(writing.markdown(lesson), [upload.id for upload in lesson.uploads.values()])
     table = None
@@ -80,10 +84,18 @@ def show(visit: Visit) -> None:
     with left, st.container(horizontal=True, vertical_alignment="center"):
         if marking.chosen != DROPPED:
             page_link("lessons", "Read it", query_params={"lesson": marking.chosen})
-        export.download("Empty table", "answers.csv", partial(export.csv, partial(submissions.blank_table, questions)))
+        export.download(
+            "Empty table", "answers.csv", partial(export.csv, partial(submissions.blank_table, questions))
+        )
         _data_menu(lambda: cache.get(digest("data files", key), partial(_zipped, questions, table)))
     if answers and table:
-        _results(marking, answers.title, questions, table, lambda: cache.get(digest("marks", key), partial(marks.mark, questions, table)))
+        _results(
+            marking,
+            answers.title,
+            questions,
+            table,
+            lambda: cache.get(digest("marks", key), partial(marks.mark, questions, table)),
+        )
 
 
 def _lessons(visit: Visit, marking: Marking) -> dict[str, Lesson]:
@@ -108,7 +120,9 @@ def _admit(marking: Marking, files: Files, lesson: Lesson, cache: Cache) -> None
             if name not in lesson.tables and not name.lower().endswith((*reading.SUFFIXES, ".zip"))
         }
     if len(files) > 1:
-        raise InputError(f"Give one table of answers. These are {words.series(f'“{name}”' for name in files)}.")
+        raise InputError(
+            f"Give one table of answers. These are {words.series(f'“{name}”' for name in files)}."
+        )
     if files:
         answers, questions = Upload(files), homework.questions_of(lesson, cache)
         try:
@@ -132,7 +146,9 @@ def _zipped(questions: list[Question], table: Submissions | None) -> tuple[bytes
 
 
 def _data_menu(build: Callable[[], tuple[bytes, DataFiles]]) -> None:
-    box = st.popover("Data files", icon=":material/folder_zip:", type="tertiary", key="handout", on_change="rerun")
+    box = st.popover(
+        "Data files", icon=":material/folder_zip:", type="tertiary", key="handout", on_change="rerun"
+    )
     if not box.open:
         return
     with box, st.container(width=380):
@@ -154,14 +170,21 @@ def _data_menu(build: Callable[[], tuple[bytes, DataFiles]]) -> None:
 
 
 def _results(
-    marking: Marking, name: str, questions: list[Question], table: Submissions, mark: Callable[[], marks.Marks]
+    marking: Marking,
+    name: str,
+    questions: list[Question],
+    table: Submissions,
+    mark: Callable[[], marks.Marks],
 ) -> None:
     try:
         marks.check_has_answers(questions, table)
     except InputError as error:
-        is_list = table.has_seeds
-        listed = f"“{name}” lists {words.count(len(table.rows), 'student')} with seeds, so Data files has their data. "
-        (st.info if is_list else st.error)(literal(listed + str(error) if is_list else f"“{name}”: {error}"))
+        if table.has_seeds:
+            students = words.count(len(table.rows), "student")
+            st.info(literal(f"“{name}” lists {students} with seeds. Their data is under Data files."))
+            st.caption(literal(f"There is nothing to mark yet. {error}"))
+        else:
+            st.error(literal(f"“{name}”: {error}"))
         return
     marked = mark()
     frame, summary = report.table(marked), report.summary(marked)
@@ -180,4 +203,12 @@ def _results(
         st.markdown(literal(" ".join(table.notes)))
         names = list(dict.fromkeys(filter(None, table.names)))
         choose = partial(setattr, marking, "id_name")
-        controls.synced(st.selectbox, "id_column", table.id_name if table.id_name in names else None, choose, "Ids are under", options=names, width=300)
+        controls.synced(
+            st.selectbox,
+            "id_column",
+            table.id_name if table.id_name in names else None,
+            choose,
+            "Ids are under",
+            options=names,
+            width=300,
+        )

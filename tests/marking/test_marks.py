@@ -1,0 +1,113 @@
+"""Marks, feedback, totals and the summary."""
+
+import csv
+import io
+
+import numpy as np
+import pytest
+
+from fitscope.core import progress
+from fitscope.core.errors import InputError
+from fitscope.core.tables import to_csv
+from fitscope.pages.marking import report
+from tests.marking.classes import (
+    BIAS,
+    CLASSIFIER,
+    FLIPPED,
+    RIGHT,
+    RIGHT_B,
+    SIX_POINTS,
+    lesson_text,
+    marked,
+    outcome,
+    questions_in,
+    warnings_of,
+)
+
+CLASS = [
+    ["id", CLASSIFIER, BIAS],
+    ["007", RIGHT, RIGHT_B],
+    ["=1+1", FLIPPED, ""],
+    ["@c", "=HYPERLINK(A1)", "-2"],
+    ["d", FLIPPED, "5.4321"],
+]
+
+
+def test_the_marks_file():
+    header, *rows = csv.reader(io.StringIO(to_csv(report.table(marked(CLASS))).decode("utf-8-sig")))
+    assert header == ["id", CLASSIFIER, f"{CLASSIFIER} feedback", BIAS, f"{BIAS} feedback", "total", "status"]
+    assert [[row[0], row[1], row[3], *row[5:]] for row in rows] == [
+        ["007", "1", "1", "2", "final"],
+        ["'=1+1", "0", "0", "0", "final"],
+        ["'@c", "", "", "0", "not final: 2 answers to check"],
+        ["d", "0", "0", "0", "final"],
+    ]
+    assert "sign" in rows[1][2]
+    assert "2.235" not in rows[3][4], "a zero's feedback must not give the answer away"
+    assert "HYPERLINK" in rows[2][2]
+    assert not [cell for row in rows for cell in row if cell.startswith(tuple("=+-@"))]
+
+
+def test_the_summary_counts_each_outcome_and_names_the_slips():
+    result = marked(CLASS)
+    first, second = report.summary(result).to_numpy().tolist()
+    assert first[:6] == [CLASSIFIER, 0.25, 1, 2, 0, 1]
+    assert second[:6] == [BIAS, 0.25, 1, 1, 1, 1]
+    assert "sign" in first[6] and first[6].endswith("(2)")
+    assert "1 total is not final, with 2 answers left" in report.headline(result)
+
+
+def test_progress_runs_to_the_end():
+    heard = []
+    with progress.listening(heard.append):
+        marked(CLASS)
+    assert len(set(heard)) >= 8 and heard[-1] == 1
+
+
+def test_a_bad_seed_holds_up_only_the_questions_that_need_it():
+    questions = questions_in(
+        lesson_text({"Own": "checking=b&data=separable", "Same": "checking=b&data=six_points"})
+    )
+    seeds = ["", "x", "-1", "1.5", "1000000", "1,000", "7.0"]
+    table = [["id", "Your seed", "Own", "Same"], *([seed or "a", seed, "123.456", RIGHT_B] for seed in seeds)]
+    assert [row[1:] for row in outcome(marked(table, questions))] == [(None, 1)] * 6 + [(0, 1)]
+
+
+def test_a_class_that_is_all_wrong_brings_a_warning():
+    table = [["id", BIAS], *([str(number), f"9.87{number}"] for number in range(3))]
+    assert "give the data that the students had" in warnings_of(marked(table))
+
+
+def coefficients(question, degree):
+    rows = question.data_file(None).query("set == 'train'")
+    return str(np.polyfit(rows["x"], rows["y"], degree).tolist())
+
+
+def test_a_fit_of_another_degree_gets_no_mark():
+    (stated,) = questions_in(lesson_text({"Fit": "checking=coefficients&data=sine&to_degree=3"}))
+    (free,) = questions_in(lesson_text({"Fit": "checking=coefficients&data=sine"}))
+    table = [
+        ["id", "Fit"],
+        *([name, coefficients(free, degree)] for name, degree in zip("abc", (3, 3, 0), strict=True)),
+    ]
+    for question in (stated, free):
+        assert outcome(marked(table, [question])) == [("a", 1), ("b", 1), ("c", None)]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("# T\n## One\nJust words.", "nothing to mark"),
+        (SIX_POINTS.replace(BIAS, CLASSIFIER), "Line 10.*another heading"),
+        (SIX_POINTS.replace(BIAS, "Total"), "another heading"),
+        (
+            SIX_POINTS.replace("checking=b", "checking=polynomial"),
+            "Line 10.*checking=polynomial cannot be used",
+        ),
+        (SIX_POINTS.replace("checking=b", "cheking=b"), "Did you mean “checking”"),
+        (lesson_text({"Q": "checking=knn&which=test&data=stripes"}), "which=test cannot be used"),
+    ],
+)
+def test_a_mistake_in_the_homework_stops_the_marking(text, message):
+    with pytest.raises(InputError, match=message):
+        questions_in(text)
