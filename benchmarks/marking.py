@@ -64,9 +64,7 @@ def main() -> None:
         Step(f"Q{number}", link=f"/exercises?question=check&{link}") for number, link in enumerate(MIXED, 1)
     )
     mixed = Lesson("k-NN on the Titanic and on moons, an SVM and polynomials", tuple(steps))
-    print(
-        f"| Homework of six questions, {STUDENTS} seeds | Right | To mark | To write the data |\n|---|---|---|---|"
-    )
+    print(f"| Six questions, {STUDENTS} seeds | Right | To mark | To write the data |\n|---|---|---|---|")
     for lesson, lengths in ((shipped.homework()["sheet_b"], SHEET_B_LENGTHS), (mixed, list(MIXED.values()))):
         with tempfile.TemporaryDirectory() as name:
             write_class(folder := Path(name), lesson, lengths)

@@ -41,11 +41,13 @@ EXPORTS = {
         "1|1/2/27 15:04:05|1/2/27 15:09:05|anonymous||0|{0}|0||{1}|{2}",
     ),
     "moodle": (
-        ["Last name", "First name", "ID number", "Email address", "State", "Grade/2.00", "Response 1", "Response 2"],
+        ["Last name", "First name", "ID number", "Email address", "State", "Grade/2.00",
+         "Response 1", "Response 2"],
         "A|B||{0}|Finished|Not yet graded|{1}|{2}",
     ),
     "moodle with questions": (
-        ["Surname", "First name", "ID number", "Question 1", "Response 1", "Right answer 1", "Question 2", "Response 2"],
+        ["Surname", "First name", "ID number", "Question 1", "Response 1", "Right answer 1",
+         "Question 2", "Response 2"],
         f"A|B|{{0}}|{BIAS}. Find b.|{{2}}|-|{CLASSIFIER}. Find w.|{{1}}",
     ),
     "canvas": (
