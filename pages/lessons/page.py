@@ -42,6 +42,8 @@ def show(visit: Visit) -> None:
     if draft:
         workspace.writing = draft.id
     with tools:
+        if lesson.steps:
+            player.check_button(visit, lesson, lesson.steps[number - 1])
         if not draft:
             st.button(
                 "Edit a copy", icon=":material/edit:", type="tertiary", on_click=_start, args=(visit, lesson)

@@ -27,14 +27,14 @@ def show(visit: Visit, lesson: Lesson, number: int, look: str = "fs-reading") ->
         slide = Slide(Step(markup.literal(step.title)))
         html = document.section(Lesson("", (slide.step,) * len(lesson.steps)), number, slide)
     stage.lesson_step(html, look, lambda goal: visit.settings.put("step", goal))
-    if slide.step.is_question and st.button("Check my answer", icon=":material/fact_check:"):
-        _open_check(visit, lesson, step)
     return slide
 
 
-def _open_check(visit: Visit, lesson: Lesson, step: Step) -> None:
-    """Go to the step's check. A table of the lesson becomes one of the visitor's data sets."""
+def check_button(visit: Visit, lesson: Lesson, step: Step) -> None:
+    """Goes to a homework step's check. A table of the lesson becomes one of the visitor's data sets."""
+    if not (step.is_question and st.button("Check my answer", icon=":material/fact_check:", type="tertiary")):
+        return
     query = step.query
-    if files := {name: lesson.tables[name] for name in query.get("file", ())}:
+    if files := {name: table for name, table in lesson.tables.items() if name in query.get("file", ())}:
         query = query | {"data": ["upload"], "check": [arrivals.adopt(visit.workspace, files, query)]}
     st.switch_page(st.session_state["pages"]["exercises"], query_params={"data": [DEFAULT_DATA]} | query)

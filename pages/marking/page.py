@@ -67,8 +67,7 @@ def show(visit: Visit) -> None:
             ),
         )
     with right:
-        hint = "CSV or Excel, a row for each student: an id, a column under each question's heading, and "
-        hint += "a seed if everyone has data of their own."
+        hint = "CSV or Excel, as it was exported. Without a seed column, everyone has the same data."
         uploads.drop_zone(
             "The answers, or your own homework with its tables", "marking_files", receive, help=hint
         )
@@ -89,12 +88,12 @@ def show(visit: Visit) -> None:
         )
         _data_menu(lambda: cache.get(digest("data files", key), partial(_zipped, questions, table)))
     if answers and table:
-        _results(
-            marking,
-            answers.title,
-            questions,
-            table,
-            lambda: cache.get(digest("marks", key), partial(marks.mark, questions, table)),
+        mark = partial(cache.get, digest("marks", key), partial(marks.mark, questions, table))
+        _results(marking, answers.title, questions, table, mark)
+    else:
+        expected = words.series((f"“{name}”" for name in submissions.blank_table(questions)), 20)
+        right.caption(
+            literal(f"The table of answers has a row for each student, and the columns {expected}.")
         )
 
 
@@ -127,8 +126,8 @@ def _admit(marking: Marking, files: Files, lesson: Lesson, cache: Cache) -> None
         answers, questions = Upload(files), homework.questions_of(lesson, cache)
         try:
             table = _read(answers, questions, None)
-            # A class list is welcome, but it must not push out a class's answers.
-            if marking.answers and not table.has_seeds:
+            # A table without answers may be a class list, but it must not push out one that has them.
+            if marking.answers and _has_answers(marking.answers, questions):
                 marks.check_has_answers(questions, table)
         except InputError as error:
             raise InputError(f"“{answers.title}” was not taken. {error}") from None
@@ -138,6 +137,13 @@ def _admit(marking: Marking, files: Files, lesson: Lesson, cache: Cache) -> None
 def _read(answers: Upload, questions: list[Question], id_name: str | None) -> Submissions:
     (content,) = answers.files.values()
     return submissions.read(content, questions, id_name)
+
+
+def _has_answers(answers: Upload, questions: list[Question]) -> bool:
+    try:
+        return bool(_read(answers, questions, None).answered)
+    except InputError:
+        return False
 
 
 def _zipped(questions: list[Question], table: Submissions | None) -> tuple[bytes, DataFiles]:

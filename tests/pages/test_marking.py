@@ -20,7 +20,7 @@ def test_files_dropped_together_are_marked_and_a_bad_drop_loses_nothing():
     for files in (
         {"a.pdf": "%PDF-1"},
         {"hw.md": "no title"},
-        {"other.csv": "x,y\n1,2\n"},
+        {"other.csv": "id,seed\n1,2\n"},
         {"a.csv": "1", "b.csv": "2"},
     ):
         assert visitor.upload(files, ZONE).errors
