@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from fitscope.core.errors import InputError
-from fitscope.pages.exercises import check_page
+from fitscope.pages.exercises import check_page, lab_downloads
 from fitscope.pages.exercises.view import QUESTIONS, ExerciseView, is_revealed
 from fitscope.pages.exercises.worked import Question
 from fitscope.pages.frame import export, picture, tables
@@ -81,6 +81,8 @@ def _question(visit: Visit, name: str, data_slot: DeltaGenerator, tools: DeltaGe
             if check:
                 follow = partial(visit.follow, "exercises", check)
                 st.button("Check my answer", type="tertiary", icon=":material/fact_check:", on_click=follow)
+            if name in ("B2", "B3"):
+                lab_downloads.show()
     with drawing:
         picture.show(settings, view, "fs-alone" if is_single else "fs-main fs-row")
     with asking if is_single else st.container():

@@ -38,30 +38,35 @@ class Question:
         return markup.plain(self.step.title)
 
     @property
+    def kind(self) -> str:
+        return self.query["checking"][-1]
+
+    @property
     def feedback_heading(self) -> str:
         return f"{self.heading} feedback"
 
     @property
     def has_free_length(self) -> bool:
         """Whether the link leaves it to the student how many numbers an answer has."""
-        is_list = self.query["checking"][-1] in ("knn", "polynomial", "coefficients")
+        is_list = self.kind in ("knn", "polynomial", "coefficients")
         return is_list and not self.query.keys() & {"to_k", "to_degree"}
 
     @property
     def length(self) -> int | None:
         """The number of coefficients of the degree that the link asks for."""
-        if self.query["checking"][-1] != "coefficients" or "to_degree" not in self.query:
+        if self.kind != "coefficients" or "to_degree" not in self.query:
             return None
         return int(Settings("exercises", self.query).get("to_degree")) + 1
 
     def judges(self, seed: int | None) -> list[Judge]:
-        """The check on the rows of `data_file`, and on the unscaled rows too if those are other numbers.
+        """The check on the rows of `data_file`, and then that of Check my answer if it can differ.
 
-        Scaled numbers are rounded, which can part two distances that are equal in Check my answer.
+        In the file, scaled numbers are rounded, which can part equal distances, and rows count anew from 1.
         """
         selection, judge = self._checked(seed)
         data = selection.data
-        if data.scaling == "none":
+        is_renumbered = self.kind == "support_vectors" and data.train.rows[-1] != len(data.train)
+        if data.scaling == "none" and not is_renumbered:
             return [judge]
         train, test = _as_written(data.train), data.test and _as_written(data.test)
         as_written = replace(data, train=train, test=test, scaling="none")
@@ -110,11 +115,11 @@ def _checked(query: Query, tables: Files, cache: Cache) -> tuple[Selection, Judg
     dataset = steps.dataset_of(query, tables, DEFAULT_DATA)
     selection = check.with_used_feature(steps.selection_of(settings, dataset, check.needs(settings), cache))
     judge = check.checker(selection)
-    if "to_degree" in query:
+    if "to_degree" in query and "to_degree" not in settings.used:
         settings.get("to_degree")
     steps.check_values(settings)
     return selection, judge
 
 
 def _as_written(part: Part) -> Part:
-    return replace(part, raw=part.scaled, x=part.scaled)
+    return replace(part, raw=part.scaled, x=part.scaled, rows=np.arange(1, len(part) + 1))

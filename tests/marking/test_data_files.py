@@ -19,7 +19,7 @@ SEEDS = {"007": "3", "b@uni.example": "41"}
 
 def solved(file, query):
     """The answer to a link's question, from nothing but the data file."""
-    frame = pd.read_csv(io.BytesIO(file), float_precision="round_trip")
+    frame = pd.read_csv(io.BytesIO(file))
     kind, given = query["checking"][0], {name: texts[0] for name, texts in query.items()}
     train, asked = (frame[frame["set"] == name] for name in ("train", given.get("which", "train")))
     (x, y), (queries, truth) = (
@@ -98,10 +98,11 @@ def test_a_file_is_scaled_filled_and_coded_as_the_marking_is():
     links = {
         "Ties": f"checking=knn&which=test&y_tie=0&to_k=9&{own}&scaling=minmax",
         "Soft": "checking=w_and_b&cost=1&data=moons&size=40&scaling=standard",
+        "Rows": "checking=support_vectors&data=separable&split=random",
         "One feature": "checking=coefficients&to_degree=2&data=auto&features=weight&features=year&using=year",
     }
     questions = questions_in(lesson_text(links), own=frame.to_csv(index=False).encode())
-    assert outcome(marked(handed_in(questions), questions)) == [(name, 1, 1, 1) for name in SEEDS]
+    assert outcome(marked(handed_in(questions), questions)) == [(name, 1, 1, 1, 1) for name in SEEDS]
 
 
 def test_folders_have_safe_names_and_a_bad_seed_stops_nobody_else():
