@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 import pyarrow.compute as pc
 
 from ..errors import ReadError
@@ -67,6 +68,25 @@ def find_body(grid: Grid, top: TopRows, names: list[str] | None, separator: str 
     check_cells(len(rows), width)
     _note_long_cells(grid, rows, notes)
     return Body(rows, width, _misaligned(grid, rows, width, separator, notes))
+
+
+def note_unlabelled_total(frame: pd.DataFrame, notes: Notes) -> None:
+    """Warn if the last row holds a column's sum. It stays, because without a label it may be data."""
+    for name, column in frame.items():
+        if column.dtype != float:
+            continue
+        above, last = column.to_numpy()[:-1], column.iloc[-1]
+        # Among only a few values, or values that cancel, the sum may come last by chance.
+        if (np.abs(above) >= abs(last)).any() or np.count_nonzero(np.abs(above) > 0) < 4:
+            continue
+        with np.errstate(all="ignore"):
+            is_total = abs(np.nansum(above) - last) <= 1e-9 * abs(last)
+        if is_total:
+            notes.warn(
+                f"Row {len(frame):,}, the last, holds the sum of column {quote(str(name))}, and is read as "
+                "data. If it is a total, delete it from the file."
+            )
+            return
 
 
 def _comments(grid: Grid, top: TopRows, rows: Indices) -> Indices:

@@ -45,7 +45,9 @@ def _judge_first_row(top: TopRows) -> tuple[bool, bool]:
         word = first.cell(top.numeric[kinds.index(WORD)])
         return True, not (re.search(r"\b\d", word) or resembles_data(top, first))
     if resembles_data(top, first):
-        return False, any(row.cell(at) == cell for row in top.rows[1:] for at, cell in enumerate(first.cells))
+        alike, unlike = _likeness(top, first)
+        recurs = any(row.cell(at) == cell for row in top.rows[1:] for at, cell in enumerate(first.cells))
+        return False, recurs and alike > unlike
     repeats = any(len({row.cell(column) for row in below}) <= len(below) / 5 for column in range(top.extent))
     return WORD in first.kinds, repeats and not top.numeric
 
@@ -85,6 +87,12 @@ def _is_series(top: TopRows, first: Row) -> bool | None:
 
 def resembles_data(top: TopRows, first: Row) -> bool:
     """Whether the text in `first` is like the text below: the same labels, or the same pattern of digits."""
+    alike, unlike = _likeness(top, first)
+    return alike > 0 and alike >= unlike
+
+
+def _likeness(top: TopRows, first: Row) -> tuple[int, int]:
+    """How many words in `first` are like those below them, and how many stand out from a few labels."""
 
     def shape(cell: str) -> str:
         return re.sub(r"\d+", "0", cell[:100].lower())
@@ -97,4 +105,4 @@ def resembles_data(top: TopRows, first: Row) -> bool:
         shapes = {shape(row.cell(column)) for row in below}
         alike += shape(cell) in shapes
         unlike += shape(cell) not in shapes and len(shapes) <= len(below) / 2
-    return alike > 0 and alike >= unlike
+    return alike, unlike

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from .. import progress
 from ..errors import ReadError
 from . import encodings, formats, text
-from .body import find_body
+from .body import find_body, note_unlabelled_total
 from .columns import read_column
 from .decimal_mark import Evidence, choose_marks, evidence
 from .grid import Grid, MapFunction
@@ -71,6 +71,7 @@ def read_table(
     except ReadError as error:
         error.sheets = workbook.sheets if workbook else ()
         raise
+    note_unlabelled_total(frame, notes)
     # Keeping the cells would double a table's memory, so they are cut from the bytes again when wanted.
     read_cells = partial(_cells_again, workbook or content, dialect)
     dialect, sheets = replace(dialect, decimal=decimal), workbook.sheets if workbook else ()
