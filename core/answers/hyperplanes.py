@@ -54,7 +54,10 @@ def judge_hyperplane(text: str, optimum: Optimum, features: Sequence[str], what:
 def judge_boundary(text: str, optimum: Optimum, features: Sequence[str]) -> Verdict:
     """The same, where the scale and the sign do not matter."""
     readings, _ = _readings(_read(text, optimum, features, BOTH)[0], optimum, BOTH)
-    return judge(_rescaled(readings, optimum, BOTH), [], says_where=False)
+    verdict = judge(
+        _rescaled(readings, optimum, BOTH), [], advice=partial(_advice, optimum, BOTH), says_where=False
+    )
+    return replace(verdict, message=f"{verdict.message} Your w and b were brought to the SVM's scale.")
 
 
 def _read(text: str, optimum: Optimum, features: Sequence[str], what: str) -> tuple[list[_Given], bool]:

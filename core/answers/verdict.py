@@ -211,7 +211,8 @@ def _doubt(reading: Reading, expected: Floats, groups: Sequence[Sequence[Slip]])
 def _wrong_verdict(
     reading: Reading, expected: Floats, slips: Sequence[Slip], cause: str, says_where: bool
 ) -> Verdict:
-    wrong, where = np.flatnonzero(~reading.fits(expected)), ""
+    # A 0 is within half a unit of 0.47, but nobody would say that it agrees.
+    wrong, where = np.flatnonzero(~reading.fits(expected) | _too_coarse(reading, expected)), ""
     if says_where and len(expected) > 1:
         count = f"{len(wrong):,} of {len(expected):,} numbers"
         where = f"{count} differ, first" if len(wrong) > 1 else f"{count} differs:"

@@ -33,6 +33,7 @@ def check_weight_matrix(text: str, x: ArrayLike, y: ArrayLike) -> Verdict:
     terms = ["the bias", *(f"feature {feature}" for feature in range(1, len(weights)))]
     with np.errstate(all="ignore"):
         negligible = NEGLIGIBLE / max(1.0, np.abs(inputs).max())
+    weights = np.where(np.abs(weights) < 1e-3 * negligible, 0.0, weights)  # 0 but for rounding
 
     def answer(slips: Sequence[Slip]) -> Floats:
         matrix = weights.copy()

@@ -115,6 +115,10 @@ def test_a_wrong_boundary_gets_a_hint_without_the_right_values(text, advice):
     assert not answers.check_boundary(text, *A4).right
 
 
+def test_zeros_do_not_agree_with_small_weights():
+    assert "3 of 3 numbers differ" in answers.check_hyperplane("0 0 0", *A4).hint
+
+
 def test_a_function_has_a_sign_and_may_use_the_columns_names():
     verdict = answers.check_hyperplane("f = 2/17 age - 8/17 fare + 38/17", *A4, features=["age", "fare"])
     assert verdict.slip == "flipped_sign" and "sign" in verdict.slip_description
