@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from typing import Any
+from urllib.parse import urlencode
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.web.server.starlette.starlette_server_config import XSRF_COOKIE_NAME
 
 from fitscope.core.assemble import IncompleteError
 from fitscope.core.errors import InputError, ReadError
@@ -33,6 +35,14 @@ _DIALECT = {
 def drop_zone(
     label: str, name: str, receive: Callable[[Files], None], *, several: bool = True, **options: Any
 ) -> None:
+    if _lacks_upload_cookie():
+        query = urlencode({name: st.query_params.get_all(name) for name in st.query_params}, doseq=True)
+        st.caption(
+            "Files cannot be uploaded here, because the browser holds back a cookie that they need. That "
+            "happens inside another site's page, or when cookies are turned off."
+        )
+        st.link_button("Open in a new tab", f"{st.context.url}?{query}", icon=":material/open_in_new:")
+        return
     # A new key empties the widget, so that each drop stands alone and a change of page loses nothing.
     key = f"{name}_{st.session_state.setdefault('drops', 0)}"
 
@@ -141,6 +151,12 @@ def needed_files(absent: Absent) -> str:
         f"This link was made from {words.series(names) or 'an uploaded file'}. Links never carry files: drop "
         f"{'them' if len(names) > 1 else 'it'} here and the link's settings will apply."
     )
+
+
+def _lacks_upload_cookie() -> bool:
+    """Whether the visitor is a browser whose every upload the server would refuse as forged."""
+    is_guarded = st.get_option("server.enableXsrfProtection")
+    return bool(is_guarded and st.context.url and XSRF_COOKIE_NAME not in st.context.cookies)
 
 
 def _automatic(inferred: str | None, chosen: str) -> str:
