@@ -67,10 +67,16 @@ def _lesson_button(visit: Visit, title: str) -> None:
 
 
 def _add(visit: Visit, title: str) -> str:
-    draft = visit.workspace.current_draft or visit.workspace.start_lesson()
+    draft, used = visit.workspace.current_draft or visit.workspace.start_lesson(), visit.settings.used
+    if section := used.get("question") or (visit.page == "compare" and used.get("tab")):
+        title = section.parameter.shown(section.value)
     capture.add(visit, draft, markup.literal(f"{title}: {visit.dataset.title}" if visit.dataset else title))
     lesson = literal(words.short(markup.plain(draft.lesson.title), 40))
-    return f"This is now step {len(draft.lesson.steps)} of “{lesson}”. Give it your words under **Lessons**."
+    is_table = visit.page == "data" and used["tab"].value in ("preview", "summary")
+    added = "A step cannot be a table, so the target's chart" if is_table else "This picture"
+    return (
+        f"{added} is now step {len(draft.lesson.steps)} of “{lesson}”. Give it your words under **Lessons**."
+    )
 
 
 def _replace(visit: Visit) -> str:

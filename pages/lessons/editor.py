@@ -46,7 +46,7 @@ def show(visit: Visit, draft: Draft, number: int) -> None:
             page_link("knn", "Begin with k-NN")
         return
     step = draft.lesson.steps[number - 1]
-    with form:
+    with form, st.container(key="step_words"):
         _words(draft, step)
     slide = player.show(visit, draft.lesson, number, "fs-preview")
     with form:
@@ -55,7 +55,14 @@ def show(visit: Visit, draft: Draft, number: int) -> None:
 
 def _outline(visit: Visit, draft: Draft, number: int) -> None:
     lesson, go = draft.lesson, partial(visit.settings.put, "step")
-    _field(st.text_input, "Lesson", f"{draft.id}_title", lesson.title, lambda new: draft.change(title=new))
+    _field(
+        st.text_input,
+        "Lesson",
+        f"{draft.id}_title",
+        lesson.title,
+        lambda new: draft.change(title=new),
+        live=True,
+    )
     count = len(lesson.steps)
     # Buttons, because a radio forgets its choice when a title changes.
     with st.container(gap=None, key="step_list"):
@@ -84,7 +91,7 @@ def _outline(visit: Visit, draft: Draft, number: int) -> None:
         place = min(number, count)
         add = partial(draft.insert, place, Step("A step of words"))
         button("Add a step of words", "add", add, place + 1, disabled=count >= MOST_STEPS)
-    with st.expander("Introduction", type="compact"):
+    with st.expander("Introduction", type="compact", key="introduction"):
         _field(
             st.text_area,
             "Stands before the first step",
@@ -101,7 +108,7 @@ def _words(draft: Draft, step: Step) -> None:
         _field(make, label, f"{step.id}_{name}", getattr(step, name), changed, **options)
 
     def choices_changed(text: str) -> None:
-        choices = tuple(line.strip() for line in text.splitlines() if line.strip())[:MOST_CHOICES]
+        choices = _choices_in(text)
         right = step.choices[step.right] if step.right is not None else None
         # The right choice is followed if it moves, and keeps its place if it is only reworded.
         place = (
@@ -115,16 +122,18 @@ def _words(draft: Draft, step: Step) -> None:
 
     saying, asking = st.columns([1.4, 1])
     with saying:
-        field(st.text_input, "Title", "title")
+        field(st.text_input, "Title", "title", live=True)
         hint = r"Markdown, with LaTeX between dollar signs: `$\hat y = w x + b$`."
         field(st.text_area, "Text", "text", help=hint, height=172)
     with asking:
+        # A line that has just been begun is no choice yet, but must stay in the field.
+        typed = st.session_state.get(f"{step.id}_choices", "")
         label, hint = "Ask for a prediction", f"Up to {MOST_CHOICES} choices, one on each line"
         _field(
             st.text_area,
             label,
             f"{step.id}_choices",
-            "\n".join(step.choices),
+            typed if _choices_in(typed) == step.choices else "\n".join(step.choices),
             choices_changed,
             placeholder=hint,
             height=100,
@@ -146,6 +155,10 @@ def _words(draft: Draft, step: Step) -> None:
                 label_visibility="collapsed",
             )
         field(st.text_area, "Text that waits for Reveal", "answer", height=100)
+
+
+def _choices_in(text: str) -> tuple[str, ...]:
+    return tuple(line.strip() for line in text.splitlines() if line.strip())[:MOST_CHOICES]
 
 
 def _picture(visit: Visit, draft: Draft, step: Step, slide: Slide) -> None:

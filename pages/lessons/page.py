@@ -10,7 +10,7 @@ from fitscope.pages.charts import words
 from fitscope.pages.frame import export
 from fitscope.pages.frame.escaping import literal
 from fitscope.pages.frame.header import header
-from fitscope.pages.frame.messages import page_link
+from fitscope.pages.frame.messages import Waiting, page_link
 from fitscope.pages.lessons import editor, player, publishing, reading, shipped, writing
 from fitscope.pages.offline import markup
 from fitscope.pages.source import uploads
@@ -29,7 +29,8 @@ def show(visit: Visit) -> None:
     lesson = draft.lesson if draft else (shipped.lessons() | shipped.homework()).get(name)
     if lesson is None:
         _choice(visit, is_lost=bool(name))
-        return
+        # After a reload the lesson is still on its way from the browser, so the link must keep its step.
+        raise Waiting
     back_slot, tools = header(visit, "Lessons")
     back_slot.button(
         "All lessons",
@@ -49,7 +50,7 @@ def show(visit: Visit) -> None:
                 "Edit a copy", icon=":material/edit:", type="tertiary", on_click=_start, args=(visit, lesson)
             )
         if lesson.steps:
-            export.download("Download", writing.file_name(lesson), partial(writing.download, lesson))
+            _download_menu(lesson)
             _publish_menu(visit, lesson)
     if draft and not (lesson.steps and settings.get("present")):
         editor.show(visit, draft, number)
@@ -129,6 +130,18 @@ def _receive(visit: Visit, files: Files) -> None:
         _start(visit, reading.from_files(files))
     except InputError as error:
         st.session_state["lesson_refusal"] = str(error)
+
+
+def _download_menu(lesson: Lesson) -> None:
+    """A menu, because a plain button would save the lesson before a text that was just typed has arrived."""
+    box = st.popover("Download", icon=":material/download:", type="tertiary", key="source", on_change="rerun")
+    if box.open:
+        with box, st.container(width=380):
+            tables = (
+                f", and all of {words.series(f'“{name}”' for name in lesson.tables)}" if lesson.tables else ""
+            )
+            st.markdown(literal(f"The lesson's text{tables}, to keep and to open again."))
+            export.download("Save the lesson", writing.file_name(lesson), partial(writing.download, lesson))
 
 
 def _publish_menu(visit: Visit, lesson: Lesson) -> None:

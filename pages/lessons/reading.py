@@ -59,7 +59,8 @@ def from_bytes(content: bytes) -> Lesson:
     """A lesson without its tables."""
     if len(content) > MOST_TEXT_BYTES:
         raise LessonError(f"A lesson's text can be {MOST_TEXT_BYTES // 1000} kB long. Split this one in two.")
-    lines = re.split(r"\r\n?|\n", decode(content))
+    # Text from a word processor or a web page has no-break spaces, after which # is no heading.
+    lines = re.split(r"\r\n?|\n", decode(content).replace("\u00a0", " "))
     blocks = blocks_of(lines)
     if blocks and blocks[0].type == "front_matter":
         _check_version(blocks.pop(0).content)
@@ -106,7 +107,7 @@ def is_unclosed(block: SyntaxTreeNode, lines: list[str]) -> bool:
 
 
 def is_reveal(block: SyntaxTreeNode) -> bool:
-    return block.type == "heading" and block.children[0].content.strip().lower() == "reveal"
+    return block.type == "heading" and block.children[0].content.strip(" :.").lower() == "reveal"
 
 
 def is_choice(item: SyntaxTreeNode, lines: list[str]) -> bool:
@@ -147,7 +148,10 @@ def _with_choices(step: Step, choices: SyntaxTreeNode, lines: list[str]) -> Step
 
 def _link(picture: SyntaxTreeNode) -> str:
     """A long link may go on in further lines, each of which begins a parameter."""
-    parts = [line.strip().strip("&") for line in picture.content.splitlines() if line.strip()]
+    lines = (
+        re.sub(r"\s*([=&?])\s*", r"\1", line.strip()).strip("&") for line in picture.content.splitlines()
+    )
+    parts = list(filter(None, lines))
     if not parts:
         raise _mistake(picture, "This block is empty. Put a link in it, such as /knn?data=moons&k=5.")
     address, _, query = parts[0].partition("?")
@@ -185,6 +189,8 @@ def _line_numbers(blocks: list[SyntaxTreeNode]) -> Iterator[int]:
 def _check_block(block: SyntaxTreeNode, lines: list[str], *, has_step: bool) -> None:
     if block.type == "heading" and block.tag == "h1":
         raise _mistake(block, "A lesson has one “#” title. Begin a step with “##”.")
+    if is_reveal(block) and block.tag == "h2":
+        raise _mistake(block, "This would begin a step. For text that waits for Reveal, write “### Reveal”.")
     if is_unclosed(block, lines) or (is_picture(block) and re.search(r"^\s*(#|```)", block.content, re.M)):
         raise _mistake(block, f"This block is never closed. End it with a line of {block.markup}.")
     if holds_a_link(block) and not is_picture(block):

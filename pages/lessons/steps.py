@@ -38,6 +38,8 @@ VIEWS: dict[str, type[View]] = {
     "exercises": ExerciseView,
     "data": DataView,
 }
+# A link to one of these tabs is about its table.
+TABS_OF_TABLES = ("numbers", "matrices", "coefficients", "rows")
 
 
 @contextmanager
@@ -80,7 +82,10 @@ def picture_of(view: View, query: Query, room: int) -> Picture:
     settings = Settings("lessons", query)
     controls, omitted = settings.get("controls"), settings.get("omit")
     check_values(settings)
-    return picture.ahead(view, controls if settings.is_given("controls") else None, omitted, room)
+    if settings.is_given("controls"):
+        return picture.ahead(view, controls, omitted, room)
+    ahead = picture.ahead(view, None, omitted, room)
+    return ahead.with_tables() if query.get("tab", [""])[-1] in TABS_OF_TABLES else ahead
 
 
 def settings_of(page: str, query: Query) -> Settings:
@@ -127,9 +132,8 @@ def check_values(settings: Settings) -> None:
     """Where a page would fall back to a default with a note, a lesson must not teach other numbers."""
     for name, texts in settings.corrected.items():
         allowed = allowed_values(settings.used[name].parameter).replace("`", "")
-        raise InputError(
-            f"{name}={words.short(','.join(texts), 60)} cannot be used here. It can be: {allowed}."
-        )
+        given = words.short(" and ".join(f"{name}={text}" for text in texts), 80)
+        raise InputError(f"{given} cannot be used here. It can be: {allowed}.")
 
 
 def _instead(given: str, known: list[str]) -> str:

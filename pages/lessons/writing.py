@@ -56,7 +56,9 @@ def _blocks(step: Step) -> list[str]:
 
 
 def _heading(level: int, title: str) -> str:
-    return f"{'#' * level} {title.strip() or 'Untitled'}"
+    # Emphasis keeps a step that is called Reveal from being read as that marker.
+    title = f"*{title.strip()}*" if title.strip(" :.").lower() == "reveal" else title.strip()
+    return f"{'#' * level} {title or 'Untitled'}"
 
 
 def _as_text(text: str) -> str:

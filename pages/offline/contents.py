@@ -42,7 +42,7 @@ def disclosure(shown: Iterable[tuple[View, Sequence[str]]]) -> str:
     if not by_title:
         return "The file holds none of your own data."
     held = "; ".join(f"{words.series(names, len(names))} from “{title}”" for title, names in by_title.items())
-    return f"Anyone with the file can read the rows that it draws: {held}. It holds no other column's values."
+    return f"Anyone with the file can read the rows that it draws: {held}. It holds no more of any row."
 
 
 def _frames(scenes: Sequence[Scene]) -> Iterator[Frame]:

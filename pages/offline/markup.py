@@ -105,4 +105,6 @@ def plain(text: str) -> str:
 
 def literal(text: object) -> str:
     """Users' text as a line of Markdown that shows just that text."""
-    return re.sub(r"[\\`*_\[\]<>$~|#&!]", r"\\\g<0>", " ".join(str(text).split()))
+    return re.sub(
+        r"[\\`*\[\]<$~]|&(?=\S+;)|^[#>]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(str(text).split())
+    )

@@ -157,6 +157,8 @@ def _stands_for(stand_in: OwnDataSet, dataset: OwnDataSet, check: str | None) ->
     """Whether the link's data set, made before the copy arrived, is this saved one."""
     if isinstance(stand_in, Drawn):
         return isinstance(dataset, Drawn) and stand_in.current.has_points_of(dataset.current)
+    if isinstance(stand_in, Absent) and stand_in.check is None and isinstance(dataset, Upload):
+        return set(stand_in.names) == set(dataset.files)
     return isinstance(stand_in, Absent) and stand_in.check == check
 
 

@@ -95,7 +95,7 @@ class Names(Parameter):
     options: tuple[str, ...] = ()
 
     def parse(self, texts: list[str]) -> tuple[str, ...]:
-        names = {name for text in texts for name in text.split(",") if name}
+        names = {name.strip() for text in texts for name in text.split(",")} - {""}
         if not names <= set(self.options):
             raise ValueError
         return tuple(name for name in self.options if name in names)

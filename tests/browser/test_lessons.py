@@ -274,14 +274,18 @@ def test_a_lesson_is_written_kept_downloaded_and_opened_again(visit):
     tab.click("Lessons", "link")
     type_in(tab, "Title", "Melons")
     type_in(tab, "Text", "## Is $k^2$ <i>ripe</i>?")
-    type_in(tab, "Ask for a prediction", "yes\nno")
+    tab.page.get_by_role("textbox", name="Ask for a prediction").press_sequentially("yes\n")
+    expect(tab.page.locator(".fs-choice")).to_have_count(1)
+    tab.settle().page.keyboard.type("no")
+    expect(tab.page.locator(".fs-choice")).to_have_count(2)
     tab.click("Up").reload()
     expect(tab.page.locator(".fs-step > header h2")).to_have_text("Melons")
     tab.click("Remove").click("Undo").click("Adjust the picture")
     tab.slider("k").press("ArrowRight")
     headlines = tab.settle().headlines
     tab.click("Use in step 1").click("Lessons", "link")
-    content = tab.download("Download")
+    tab.page.get_by_role("textbox", name="Text that waits for Reveal").fill("Just typed")
+    content = tab.click("Download").download("Save the lesson")
     assert zipfile.ZipFile(io.BytesIO(content)).read("melons.csv").decode() == melons()[1]
 
     other = visit("lessons").upload(
@@ -295,7 +299,8 @@ def test_a_lesson_is_written_kept_downloaded_and_opened_again(visit):
     assert other.settle().headlines == headlines
     assert other.page.locator(".fs-choice").all_text_contents() == ["yes", "no"]
     assert "<i>ripe</i>?" in other.page.locator(".fs-text").text_content()
-    assert "stripes" in other.text.lower()
+    assert other.page.locator(".fs-answer").text_content().strip() == "Just typed"
+    assert other.click("Stripes").reload().query["step"] == "2"
 
 
 def test_a_link_carries_the_data_only_on_request_and_its_qr_code_leads_there(visit):

@@ -214,7 +214,7 @@ def test_steps_that_differ_only_in_where_they_open_share_one_picture():
         ("neighbours", 5, "Test error", "23 of 86 wrong", "Of 86 new **test** dots, the rule gets 23 wrong"),
         ("neighbours", 7, "Test error", "21 of 103 wrong", "21 of 103"),
         ("neighbours", 8, "Test error", "8 of 103 wrong", "8 of those 103"),
-        ("margin", 3, "Support vectors", "3", "3"),
+        ("margin", 3, "Support vectors", "3", "the 3 ringed"),
         ("margin", 3, "Support vectors", "of 31 rows", "these 31 points"),
         ("choosing", 2, "Test error", "10 of 90 wrong", "only 90"),
         ("choosing", 3, "Test error", "0.0%", "no test row wrong"),

@@ -71,6 +71,17 @@ def test_any_editor_can_save_it(encoding, newline):
     assert (got.introduction, got.steps[0]) == (clean.introduction, clean.steps[0])
 
 
+def test_spaces_in_a_link_and_a_colon_after_reveal_change_nothing():
+    text = one_step("/knn? data = stripes\nhide = fit, verdict") + "### Reveal:\nlater"
+    assert "until_reveal&quot;: [&quot;fit&quot;, &quot;verdict&quot;]" in published(text).html
+    assert reading.from_bytes(text.encode()).steps[0].answer == "later"
+
+
+@given(st.text("ab_*[]()!<>&#;$~|`\\ 1", min_size=1).filter(str.strip))
+def test_a_files_name_stays_text_in_a_title(name):
+    assert markup.plain(markup.literal(name)) == " ".join(name.split())
+
+
 def test_a_whole_address_from_the_browser_is_a_link():
     (step,) = reading.from_bytes(
         one_step("https://example.org/course/svm/?C=%E2%88%9E&data=six_points").encode()
@@ -85,6 +96,8 @@ def test_a_whole_address_from_the_browser_is_a_link():
         ("\n\n## S", 3, "Begin the lesson with its title"),
         ("# T\ntext", 1, "has no step"),
         ("# T\n## S\n# U", 3, "one “#” title"),
+        ("# T\n## S\n## Reveal:\nanswer", 3, "write “### Reveal”"),
+        (one_step("/knn?k=1\nk = 900"), 6, "k=1 and k=900 cannot be used"),
         ("# T\n##", 2, "Give it a title"),
         ("---\nfitscope: 2\n---\n# T\n## S", 1, "Upgrade Fitscope"),
         ("# T\n```fitscope\n/knn\n```\n## S", 2, "belongs to no step"),

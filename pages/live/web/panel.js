@@ -162,7 +162,7 @@ export class Panel {
     const others = marks.filter(({ kind }) => kind !== "regions").map((mark) => drawMark(mark, view));
     this.regions.replaceChildren(...regions.flatMap(({ areas }) => areas));
     this.above.replaceChildren(...regions.flatMap(({ edge }) => edge), ...others);
-    this.zoomOut.hidden = !(this.view && this.isZoomed);
+    this.zoomOut.hidden = !(this.canZoom && this.view && this.isZoomed);
   }
 
   remove() {

@@ -2,6 +2,7 @@
 import { listenForMoves } from "./moves.js";
 import { Step } from "./step.js";
 
+const TYPING_PAUSE_MS = 500;
 const shown = new WeakMap();
 
 /** `go(number)` asks Python for another step. */
@@ -19,3 +20,12 @@ export async function show(root, markup, go) {
   await step.load();
   if (step.section.isConnected) step.draw();
 }
+
+// Streamlit hears of a text only once its field is left, so a reload would lose it. Ctrl+Enter sends it sooner.
+let pause;
+document.addEventListener("input", ({ target }) => {
+  if (!target.matches(":is(.st-key-step_words, .st-key-introduction) textarea")) return;
+  clearTimeout(pause);
+  const send = () => target.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true, bubbles: true }));
+  pause = setTimeout(send, TYPING_PAUSE_MS);
+});
