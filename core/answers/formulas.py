@@ -8,6 +8,7 @@ import numpy as np
 from ..inputs import Floats
 from ..polynomial import MAX_DEGREE
 from .notation import DECIMAL
+from .weight_names import CONSTANTS
 
 MAX_LENGTH = 3_000
 MAX_DEPTH = 10
@@ -77,6 +78,8 @@ def _sides(text: str, features: Sequence[str]) -> list[str]:
         raise _NoFormula
     text = _with_numbered_features(re.sub(r"(?<=[0-9]),(?=[0-9])", ".", text), features)
     title = _TITLE.match(text)
+    if title and set(re.findall(r"(\w+)\)? ?:", title[0].lower())) & CONSTANTS:
+        raise _NoFormula  # "intercept: 2 x -3" names two weights
     if title and not re.search(r"(?<![\w@])[0-9]", title[0]):
         text = text[title.end() :]
     text = text.strip(" \t\n,;")

@@ -75,6 +75,7 @@ def test_sheet_b1_on_the_cars():
         (LINE, "b0 = {0}, b1 = {1}"),
         (LINE, "$\\theta_{{0}} = {0}$, $\\theta_{{1}} = {1}$"),
         (LINE, "(Intercept)  horsepower\n {0}  {1}"),
+        (LINE, "intercept: {0} horsepower {1}"),
         (LINE, "const {0}\nhorsepower {1}"),
         (PARABOLA, "c0 = {0}, c2 = {2}, c1 = {1}"),
         (PARABOLA, "a0, a1, a2 = {0}, {1}, {2}"),
