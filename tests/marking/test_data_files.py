@@ -30,7 +30,7 @@ def solved(file, query):
         # Floats do for whole numbers, and are much quicker.
         return knn_mistakes(x, y, queries, truth, ks, int(given["y_tie"]), floats=(x % 1 == 0).all()).tolist()
     if kind == "knn":
-        return (knn_residuals(x, y, queries, truth, ks) ** 2).mean(axis=1).tolist()
+        return (knn_residuals(x, y, queries, truth, ks, floats=True) ** 2).mean(axis=1).tolist()
     if kind == "best_k":
         mistakes = knn_mistakes(x, y > 0, x, y > 0, ks, 1, skip_own_row=True)
         return " and ".join(str(k) for k, count in zip(ks, mistakes, strict=True) if count == mistakes.min())

@@ -78,6 +78,15 @@ def test_a_class_that_is_all_wrong_brings_a_warning():
     assert "give the data that the students had" in warnings_of(marked(table))
 
 
+def test_a_tie_that_float64_hides_is_left_for_a_person():
+    link = (
+        "checking=knn&which=test&to_k=1&data=upload&file=t.csv&target=y&task=regression&split=first&first=2"
+    )
+    questions = questions_in(lesson_text({"Q": link}), t=b"x,y\n0.1,1.5\n0.3,4.5\n0.2,0\n")
+    table = [["id", "Q"], ["on paper", "2.25"], ["in floats", "20.25"], ["wrong", "9.125"]]
+    assert [row[1] for row in outcome(marked(table, questions))] == [1, None, 0]
+
+
 def coefficients(question, degree):
     rows = question.data_file(None).query("set == 'train'")
     return str(np.polyfit(rows["x"], rows["y"], degree).tolist())
