@@ -43,7 +43,7 @@ def show(visit: Visit, *, is_complete: bool) -> None:
         if box.open:
             with box, st.container(width=400, key="link_and_code"):
                 _link_and_code(visit)
-        if visit.page != "lessons":
+        if visit.page != "lessons" and visit.settings.link().get("question") != ["mark"]:
             _lesson_button(visit, title)
 
 
