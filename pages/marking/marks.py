@@ -21,8 +21,6 @@ NO_ANSWER = ("", "-")
 DEBATABLE_SLIPS = ("float_rounding",)
 TO_CHECK = "To check: "
 QUOTED_LENGTH = 500
-# So many answers that are all wrong in unknown ways point to the wrong data.
-SUSPICIOUS_COUNT = 3
 # What a spreadsheet makes of 2/17 or 5-7.
 _DATE = re.compile(
     r"\d{1,4}([-/.])\d\d?\1\d{2,4}(?:[ T][\d:.]+)?|\d{4}-\d\d-\d\d.*|\d\d?-[A-Z][a-z]{2}|[A-Z][a-z]{2}-\d\d?"

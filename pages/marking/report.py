@@ -8,11 +8,12 @@ import pandas as pd
 from fitscope.pages.charts import words
 from fitscope.pages.marking.columns import quoted
 from fitscope.pages.marking.homework import STATUS, TOTAL
-from fitscope.pages.marking.marks import BLANK, SUSPICIOUS_COUNT, TO_CHECK, Mark, Marks, is_unexplained
+from fitscope.pages.marking.marks import BLANK, TO_CHECK, Mark, Marks, is_unexplained
 from fitscope.pages.marking.submissions import Submission
 
 FINAL, SHARE_RIGHT, SLIPS = "final", "Share right", "Commonest slips"
 MOST_SLIPS = 3
+SUSPICIOUS_COUNT = 3
 
 
 def table(marks: Marks) -> pd.DataFrame:
@@ -31,11 +32,14 @@ def table(marks: Marks) -> pd.DataFrame:
 def statuses(marks: Marks) -> list[str]:
     rows = marks.submissions.rows
     counts, seen, found = Counter(map(_student, rows)), Counter[str](), []
+    doubted = [quoted(heading) for heading, cells in marks.by_question.items() if _is_all_wrong(cells)]
     for row, cells in zip(rows, _by_row(marks), strict=True):
         student, reasons = _student(row), []
         seen[student] += 1
         if left := sum(mark.value is None for mark in cells):
             reasons.append(f"{words.count(left, 'answer')} to check")
+        if doubted:
+            reasons.append(f"nobody has {words.series(doubted)} right, so check the data")
         if not student:
             reasons.append(f"line {row.line:,} has no id")
         elif counts[student] > 1:
@@ -97,7 +101,7 @@ def warnings(marks: Marks) -> Iterator[str]:
         cells, heading = marks.by_question[question.heading], quoted(question.heading)
         if cells.count(BLANK) == len(cells):
             yield f"Nobody has answered {heading}."
-        elif _count(cells, 0) - cells.count(BLANK) >= SUSPICIOUS_COUNT and is_unexplained(cells):
+        elif _is_all_wrong(cells):
             yield (
                 f"No answer to {heading} is right or shows a known slip. Make sure that its link and the "
                 "seeds give the data that the students had."
@@ -107,6 +111,11 @@ def warnings(marks: Marks) -> Iterator[str]:
                 f"Right answers to {heading} differ in length. Say in its link how far they must go, with "
                 "to_k or to_degree."
             )
+
+
+def _is_all_wrong(cells: list[Mark]) -> bool:
+    """Whether so many answers are wrong in unknown ways, and none right, that the data may be at fault."""
+    return _count(cells, 0) - cells.count(BLANK) >= SUSPICIOUS_COUNT and is_unexplained(cells)
 
 
 def _by_row(marks: Marks) -> Iterator[tuple[Mark, ...]]:

@@ -74,8 +74,9 @@ def test_a_bad_seed_holds_up_only_the_questions_that_need_it():
 
 
 def test_a_class_that_is_all_wrong_brings_a_warning():
-    table = [["id", BIAS], *([str(number), f"9.87{number}"] for number in range(3))]
-    assert "give the data that the students had" in warnings_of(marked(table))
+    result = marked([["id", CLASSIFIER, BIAS], *([str(row), RIGHT, f"9.87{row}"] for row in range(3))])
+    assert "give the data that the students had" in warnings_of(result)
+    assert report.statuses(result) == [f"not final: nobody has “{BIAS}” right, so check the data"] * 3
 
 
 def test_a_tie_that_float64_hides_is_left_for_a_person():
