@@ -15,6 +15,8 @@ def commands() -> None:
 
 
 def main() -> None:
+    # Redirected output on Windows has a legacy encoding, which may lack the letters of a name.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     arguments = sys.argv[1:]
     if arguments and (arguments[0] == "--help" or not arguments[0].startswith("-")):
         commands.main(arguments, prog_name="fitscope")

@@ -6,6 +6,9 @@ from hypothesis import settings
 
 from benchmarks import serving
 
+# One BLAS thread a worker: more only fight over the cores.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.register_profile("long", deadline=None, max_examples=20_000, database=None)
 settings.load_profile(os.environ.get("FITSCOPE_PROFILE", "quick"))

@@ -17,7 +17,7 @@ from tests.pages.visitor import value
 
 def run_script(tab, folder):
     (folder / "page.py").write_bytes(tab.download("Python script"))
-    (folder / "fitscope").symlink_to(ROOT)
+    (folder / "fitscope.py").write_text(f"__path__ = [{str(ROOT)!r}]", "utf-8")
     output = subprocess.run(
         [sys.executable, "page.py"], cwd=folder, capture_output=True, text=True, check=False
     )

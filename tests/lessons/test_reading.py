@@ -58,14 +58,15 @@ def test_a_lesson_of_version_1_opens_whole():
         {"plants.csv": PLANTS},
     )
     assert (
-        "height, width and kind from “plants.csv”" in published((SAMPLE / "lesson.md").read_text()).disclosure
+        "height, width and kind from “plants.csv”"
+        in published((SAMPLE / "lesson.md").read_text("utf-8")).disclosure
     )
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_any_editor_can_save_it(encoding, newline):
-    text = (SAMPLE / "lesson.md").read_text().replace("first week", "première séance, déjà")
+    text = (SAMPLE / "lesson.md").read_text("utf-8").replace("first week", "première séance, déjà")
     saved = text.replace("\n", f" {newline}" if newline == "\r" else newline).encode(encoding)
     got, clean = reading.from_bytes(saved), reading.from_bytes(text.encode())
     assert (got.introduction, got.steps[0]) == (clean.introduction, clean.steps[0])
