@@ -34,6 +34,7 @@ bench-class: .venv/dev.installed
 	$(BIN)/python -m benchmarks.classroom $(ARGS)
 	$(BIN)/python -m benchmarks.crowd
 	$(BIN)/python -m benchmarks.memory
+	$(BIN)/python -m benchmarks.marking
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -81,7 +81,9 @@ class Job:
     def begin_computing(self) -> None:
         """Wait for a turn, before work that may be long."""
         self._queue_up()
-        self.fraction, self._is_new_loop = 0.0, True
+        # Within a step of a longer loop, such as one student among many, that loop goes on.
+        if progress.listener() == self.hear:
+            self.fraction, self._is_new_loop = 0.0, True
         self.take_turn()
 
     def follow(self, leader: "Job | None", finished: threading.Event) -> None:
