@@ -6,9 +6,8 @@ BIN := .venv/bin
 run: .venv/run.installed
 	$(BIN)/streamlit run app.py $(ARGS)
 
-# One BLAS thread a worker: more only fight over the cores.
 test: .venv/dev.installed
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check .

@@ -117,10 +117,8 @@ def _with_data_on_request(visit: Visit, link: Query) -> Query:
         if isinstance(dataset, Upload):
             link, columns = table_link.with_rows(visit.settings.page, link, dataset, visit.workspace.cache)
         elif isinstance(dataset, Drawn) and (points := dataset.points_in_link()):
-            link = {name: texts for name, texts in link.items() if name not in ("file", "check")} | {
-                "points": [points]
-            }
-            columns = list(dataset.current.names)
+            kept = {name: texts for name, texts in link.items() if name not in ("file", "check")}
+            link, columns = kept | {"points": [points]}, list(dataset.current.names)
         else:
             raise InputError(table_link.TOO_LARGE)
     except InputError as error:

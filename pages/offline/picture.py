@@ -59,7 +59,7 @@ def ahead(view: View, controls: Collection[str] | None, omitted: Collection[str]
             f"This picture has no control {words.series(unknown)}. It has {words.series(offered(view))}."
         )
     used = {name: setting.value for name, setting in view.settings.used.items()}
-    key = ("ahead", type(view).__name__, used, controls, omitted, room)
+    key = ("ahead", type(view).__name__, used, view.withheld(), controls, omitted, room)
     return view.selection.keep(key, lambda: _Builder(view, omitted).picture(controls, room))
 
 
@@ -104,15 +104,12 @@ class _Builder:
             changes = sweeps[-1].view.next_sample() | ({"earlier": None} if "earlier" in self.omitted else {})
             sweeps.append(Sweep(sweeps[-1].view.with_settings(**changes), controls))
         samples = [self._sample(sweep, "why" in controls) for sweep in sweeps]
-        row = self.asked if "why" in controls and self.asked and self.asked.part else None
         opening = {
             "labels": {slider.key: slider.labels[slider.step] for slider in sweeps[0].sliders},
             "until_reveal": self.until_reveal,
             "omitted": sorted({*self.omitted, *view.folded}),
             "has_solution": view.solution() is not None,
-            "row": row
-            and row.part
-            and ["test" if row.kind == "test" else "training", int(row.part.rows[row.index])],
+            "row": self._asked_row() if "why" in controls else None,
         }
         shown = [variant["scene"] for variant in samples[0]["variants"].values()]
         return Picture(
@@ -121,6 +118,14 @@ class _Builder:
             tuple(controls),
             contents.layers(shown),
             contents.columns(view, shown),
+        )
+
+    def _asked_row(self) -> tuple[str, int] | None:
+        """The part and the number of the row that the link asks about."""
+        if not (self.asked and self.asked.part):
+            return None
+        return "test" if self.asked.kind == "test" else "training", int(
+            self.asked.part.rows[self.asked.index]
         )
 
     def _sample(self, sweep: Sweep, with_why: bool) -> dict[str, Any]:
