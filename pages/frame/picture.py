@@ -6,7 +6,7 @@ import streamlit as st
 
 from fitscope.pages.charts.scene import Scene
 from fitscope.pages.charts.terms import LAYERS
-from fitscope.pages.frame import gradual
+from fitscope.pages.frame import gradual, running
 from fitscope.pages.frame.view import View
 from fitscope.pages.live import stage
 from fitscope.pages.live.payload import Packed
@@ -39,7 +39,8 @@ def show(
     fields = {"caption": view.caption(), "hidden": view.hidden(settings), "zooms": "zoom" in settings.used}
 
     def draw(packed: Packed, part: int) -> None:
-        stage.live(packed, view.sliders, tool, on_gestures, size, is_partial=part < view.parts, **fields)
+        waiting = {"is_partial": part < view.parts, "arrival": running.arrival()}
+        stage.live(packed, view.sliders, tool, on_gestures, size, **fields, **waiting)
         if below:
             below(part)
 

@@ -16,11 +16,12 @@ SECONDS_BEFORE_PROGRESS = 0.6
 
 
 @contextmanager
-def page(*, is_newcomer: bool) -> Iterator[None]:
+def page(*, is_newcomer: bool, is_new_page: bool) -> Iterator[None]:
     """A whole run of a page. Newcomers queue even for what is cached, so that a class arrives in order."""
     memory.start_watching()
     st.session_state.pop("next_fragment", None)
     ticket = Ticket(Urgency.PICTURE if is_newcomer else Urgency.REDRAWING)
+    st.session_state["arrival"] = ticket.arrived if is_new_page and st.context.url else None
     is_stopped = st.session_state.pop("is_stopped", False)
     with (
         _progress_bar("Computing…", lambda: st.session_state.update(is_stopped=True)) as show,
@@ -42,6 +43,16 @@ def behind(ticket: Ticket, text: str, on_stop: Callable[[], None]) -> Iterator[N
 
         with jobs.running(ticket, watch):
             yield
+
+
+def arrival() -> float | None:
+    """Names the run with which a browser has just come to a page, or is None after any other run.
+
+    A browser that hears of a fragment's run before it has drawn its new page clears that page, and then
+    fails. So the chart reports this name once it is on screen, and only that starts the fragments.
+    """
+    found: float | None = st.session_state.get("arrival")
+    return found
 
 
 def is_fragment_run() -> bool:

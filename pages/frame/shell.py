@@ -34,7 +34,7 @@ def run(pages: Mapping[str, tuple[str, Callable[[Visit], None]]]) -> None:
 
     context = get_script_run_ctx()
     from_history = bool(context and context.is_history_navigation)
-    is_newcomer = visit.page is None
+    is_newcomer, is_new_page = visit.page is None, visit.page != page.url_path
     visit.begin(page.url_path, _address(), from_history=from_history)
     if browser_copy.restore(visit.workspace):
         visit.follow(page.url_path, _address())
@@ -47,7 +47,7 @@ def run(pages: Mapping[str, tuple[str, Callable[[Visit], None]]]) -> None:
 
     is_complete = False
     try:
-        with running.page(is_newcomer=is_newcomer):
+        with running.page(is_newcomer=is_newcomer, is_new_page=is_new_page):
             page.run()
         is_complete = True
     except Waiting:
@@ -72,7 +72,8 @@ def run(pages: Mapping[str, tuple[str, Callable[[Visit], None]]]) -> None:
         st.query_params.from_dict(link)
     with st.container(key="browser_copy_box"):
         browser_copy.save(visit.workspace)
-    running.go_on()
+    if running.arrival() is None:
+        running.go_on()
 
 
 def _address() -> Query:

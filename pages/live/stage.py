@@ -126,7 +126,8 @@ def _mount(key: str, packed: Packed, sliders: Sequence[Slider], size: str, **fie
     if sent.get(key) != (packed.id, request):
         data += packed.body
     component = _component(size or "chart", html=f'<div class="fs-stage {size}"></div>')
-    component(key=key, data=data, on_gestures_change=lambda: None, on_request_change=lambda: None)
+    reports = {f"on_{name}_change": lambda: None for name in ("gestures", "request", "arrival")}
+    component(key=key, data=data, **reports)
     sent[key] = packed.id, request
 
 

@@ -19,6 +19,9 @@ class ConnectedChart {
   async update(header, report) {
     this.header = header;
     this.report = report;
+    // On a new page, Python fills in a partial scene only once it hears from here. See frame/running.py.
+    if (header.is_partial && header.arrival && header.arrival !== this.arrival) report("arrival", header.arrival);
+    this.arrival = header.arrival;
     const kept = scenesByChart.get(header.chart);
     if (kept?.id !== header.id) return this.requestScene();
     const scene = await kept.scene;
