@@ -1,4 +1,4 @@
-"""A table as plain HTML, for the pages and the report."""
+"""A table as plain HTML, for the pages and for published lessons."""
 
 from collections.abc import Collection, Sequence
 from html import escape
