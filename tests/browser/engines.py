@@ -8,6 +8,8 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 from selenium import webdriver
+from selenium.common import WebDriverException
+from urllib3.exceptions import HTTPError
 
 PROGRAMS = {"firefox": ("firefox-esr", "geckodriver"), "webkit": ("WebKitWebDriver", "Xvfb")}
 
@@ -31,6 +33,21 @@ def _screen():
             server.terminate()
 
 
+def _webkit(options, environment, tries=3):
+    """Now and then its browser does not start, and its driver would then wait for ever."""
+    service = webdriver.WebKitGTKService(shutil.which("WebKitWebDriver"), env=environment)
+    # This is the only way to give that driver's requests a time limit.
+    socket.setdefaulttimeout(60)
+    try:
+        return webdriver.WebKitGTK(options, service)
+    except (HTTPError, WebDriverException):
+        if tries == 1:
+            raise
+        return _webkit(options, environment, tries - 1)
+    finally:
+        socket.setdefaulttimeout(None)
+
+
 @contextmanager
 def launch(engine):
     """A browser with no network: all but loopback goes to a proxy's port at which nothing listens."""
@@ -48,9 +65,7 @@ def launch(engine):
             options.add_argument("-headless")
             driver = webdriver.Firefox(options, webdriver.FirefoxService(shutil.which("geckodriver")))
         else:
-            environment = os.environ | {"DISPLAY": stack.enter_context(_screen())}
-            service = webdriver.WebKitGTKService(shutil.which("WebKitWebDriver"), env=environment)
-            driver = webdriver.WebKitGTK(options, service)
+            driver = _webkit(options, os.environ | {"DISPLAY": stack.enter_context(_screen())})
         stack.callback(driver.quit)
         driver.set_window_size(1366, 860)
         driver.implicitly_wait(30)
