@@ -235,3 +235,13 @@ def test_presenting_leaves_sliders_and_pictures_in_large_type(visit):
     assert tab.page.evaluate(size) > 1.25 * usual
     box = tab.page.locator(".fs-stage[data-scene]").bounding_box()
     assert box["y"] + box["height"] <= 1080
+
+
+def test_a_key_that_quickly_undoes_another_reaches_the_link(visit):
+    tab = visit("knn?k=20")
+    tab.slider("k").focus()
+    for k in (21, 22, 23):
+        for key in ("ArrowRight", "ArrowRight", "ArrowLeft"):
+            tab.page.keyboard.press(key)
+        tab.page.wait_for_timeout(900)
+        assert (tab.settle().query["k"], tab.steps["k"] + 1) == (str(k), k)

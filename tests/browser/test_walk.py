@@ -31,7 +31,7 @@ def move_slider(tab, choose):
     for _ in range(choose.randint(1, 3) if slider.count() else 0):
         slider.press(choose.choice(["ArrowLeft", "ArrowRight", "ArrowRight"]))
     # A key is passed on after the next paint, and reported after a pause. Meanwhile the page looks idle.
-    tab.page.evaluate("new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, 600)))")
+    tab.page.evaluate("new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, 900)))")
     tab.settle()
 
 

@@ -1,9 +1,12 @@
 // Reads sliders while they move. In the app they are Streamlit's, of which Python hears only on release.
 const SWEEP_MS = 15000;
 const SLOWEST_STEP_MS = 800;
+const REVERSAL_MS = 250;
 const ARROWS = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 };
 // By slider: the steps of key presses that Streamlit has yet to see.
 const pendingSteps = new WeakMap();
+const afterPaint = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+let last = { change: 0, at: -Infinity, passed: Promise.resolve() };
 
 function inputOf({ key, labels, first }, scope) {
   const input = scope.querySelector(`.st-key-${key} input[type="range"]`);
@@ -32,7 +35,10 @@ function paintBeforeKey(event, onMove) {
     pendingSteps.set(target, pendingSteps.get(target) - change);
     pressKey(target, key);
   };
-  requestAnimationFrame(() => setTimeout(passOn));
+  // Streamlit does not report a key that quickly undoes the one before, so such a key waits.
+  const wait = change === last.change ? 0 : last.at + REVERSAL_MS - performance.now();
+  const pause = wait > 0 ? () => new Promise((resolve) => setTimeout(resolve, REVERSAL_MS)) : () => {};
+  last = { change, at: performance.now() + Math.max(0, wait), passed: last.passed.then(pause).then(afterPaint).then(passOn) };
 }
 
 function pressKey(input, key) {
