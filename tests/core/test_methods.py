@@ -11,6 +11,7 @@ from sklearn.svm import SVC
 
 from core import knn, methods, validation
 from core.errors import InputError
+from tests.oracles import logistic
 
 LOGISTIC, RIDGE = methods.named("classification", "logistic"), methods.named("regression", "ridge")
 
@@ -45,6 +46,14 @@ def test_logistic_regression_on_separable_data_nears_the_widest_margin(factor):
     clear = np.abs(widest.decision_function(query)) > 0.2
     (predicted,) = LOGISTIC.predict_path((x + 1000) * factor, y, (query + 1000) * factor, [100])
     assert_array_equal(predicted[clear], widest.predict(query)[clear])
+
+
+@pytest.mark.parametrize("factor", [1, 1e8, 1e20, (1e9, 1)])
+def test_logistic_regression_finds_the_minimum_where_huge_features_make_the_loss_tiny(factor):
+    x, y = datasets.make_blobs(16, centers=[(7, 8), (13, 12)], random_state=0)
+    x, query = x * factor, np.random.default_rng(0).uniform(4, 16, (5000, 2)) * factor
+    b, *w = logistic.weights(x, y, 100)
+    assert_array_equal(LOGISTIC.predict_path(x, y, query, [100])[0], query @ w + b > 0)
 
 
 def test_logistic_regression_separates_classes_that_one_far_row_dwarfs():
