@@ -93,11 +93,14 @@ def are_alike(training: File, other: File) -> bool:
     has_telling_names = not (by_place or all(map(_is_symbol, shared)))
     if lacks_target and not by_place:  # rows to predict may be asked about anywhere
         return bool(has_telling_names or other.training_hint < 0 or likeness >= 0.5)
+    differing = sum(_spread_differently(training.sample[name], rows[name]) for name in shared)
+    is_spread_alike = 3 * differing < len(shared)
     if not has_telling_names:
         is_too_small = by_place and min(len(training), len(other)) * len(shared) < LEAST_CELLS
-        differing = sum(_spread_differently(training.sample[name], rows[name]) for name in shared)
-        return bool(likeness >= 0.85 and 3 * differing < len(shared) and not is_too_small)
-    return bool(likeness >= 0.5)
+        return bool(likeness >= 0.85 and is_spread_alike and not is_too_small)
+    # Red and white wines have the same columns, but neither table is the other's test.
+    is_named_as_part = other.name == training.name or training.training_hint or other.training_hint
+    return bool(likeness >= 0.5 and (is_spread_alike or is_named_as_part))
 
 
 def _is_symbol(name: str) -> bool:

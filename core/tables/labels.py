@@ -95,7 +95,8 @@ def _case_matters(labels: pa.StringArray, groups: Indices, uses: Indices) -> Mas
     """Which labels must not join the others of their group, from which they differ by case.
 
     A word is the same in any case. Symbols differ if some mix the cases (Aa), if nothing else tells the rows
-    apart, or if they run through the alphabet with both cases in common use (A, a, B, b).
+    apart, or if both cases are in common use and cannot be carelessness: they run through the alphabet
+    (A, a, B, b), or other labels are always typed alike (M, m, k, G).
     """
     varied = np.isin(
         groups, groups[to_mask(pc.not_equal(labels, labels.take(_commonest(groups, uses)[groups])))]
@@ -109,7 +110,9 @@ def _case_matters(labels: pa.StringArray, groups: Indices, uses: Indices) -> Mas
     is_alphabet = any(initial + 1 in initials for initial in initials) and (symbolic == varied).all()
     usual = uses[_commonest(groups, uses)[np.unique(groups[symbolic])]].sum()
     both_common = 3 * usual <= 2 * uses[symbolic].sum()
-    return symbolic & (matches(symbols, MIXED_CASE).any() or is_alone or (is_alphabet and both_common))
+    others_never_vary = np.count_nonzero(~varied & (uses >= 3)) >= 2 and (uses[symbolic] >= 3).all()
+    is_deliberate = both_common and (is_alphabet or others_never_vary)
+    return symbolic & (matches(symbols, MIXED_CASE).any() or is_alone or is_deliberate)
 
 
 def _group(keys: pa.StringArray) -> Indices:

@@ -18,7 +18,10 @@ LAYERS = {
     "test_error": "How wrong the model is on rows that it has never seen.",
     "true_error": "The error that endless new rows would show, known because these rows were generated.",
     "bayes_error": "The least error that any model could have, because the noise cannot be predicted.",
-    "leave_one_out": "How wrong the model is on each training row when it is fitted to all the others.",
+    "leave_one_out": (
+        "How wrong the model is on each training row when it is fitted to all the others. Scaling and filled "
+        "gaps stay as they are."
+    ),
     "cross_validated": "How wrong the model is on each fold of the rows when it is fitted to the others.",
     "one_standard_error": "The simplest model whose error is within the uncertainty of the least one.",
     "baseline": "The error of ignoring the features and always guessing the commonest class.",

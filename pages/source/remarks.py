@@ -43,6 +43,9 @@ def subject(selection: Selection) -> str:
     data, by_reason = selection.data, dict[str, list[str]]()
     features = words.series((f"“{words.short(name, 20)}”" for name in data.columns), 6)
     sentence = f"Predicting “{words.short(data.target)}” from {features}{_SCALED[data.scaling]}."
+    roles = selection.source.assembly.roles if selection.source.assembly else {}
+    for name in (name for name, role in roles.items() if role in ("test rows", "test features")):
+        sentence += f" The test rows are those of “{words.short(name, 30)}”."
     for name, reason in data.left_out.items():
         by_reason.setdefault(reason, []).append(f"“{words.short(name, 20)}”")
     if not by_reason or (isinstance(selection.source.dataset, BuiltIn) and list(by_reason) == ["not chosen"]):

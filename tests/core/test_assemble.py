@@ -240,6 +240,18 @@ def test_tables_of_x_and_y_pair_only_if_their_values_are_spread_alike():
     assert join({"a": line}, {"b": parabola}) is None
 
 
+def test_two_populations_with_the_same_columns_stay_apart_unless_one_is_named_as_a_test():
+    def wines(seed, shift):
+        values = np.random.default_rng(seed).normal([shift, shift, 0, 0], 1, (200, 4)).round(2)
+        return csv(pd.DataFrame(values, columns=["acidity", "sugar", "alcohol", "quality"]))
+
+    red, more_red, white = {"red.csv": wines(0, 0)}, wines(1, 0), wines(2, 1)
+    assert join(red, {"white.csv": white}) is None
+    assert len(group(red | {"white.csv": white})) == 2
+    assert len(join(red, {"more.csv": more_red})) == 2
+    assert len(join(red, {"white_test.csv": white})) == 2
+
+
 def test_a_file_that_is_like_the_test_file_alone_starts_a_data_set():
     present = {"train": csv(TRAIN), "test": csv(TEST[["pclass", "sex", "age", "survived"]])}
     assert join(present, {"other": csv(TRAIN[["pclass", "sex", "age", "survived"]], False)}) is None

@@ -163,6 +163,8 @@ def test_layouts_are_inferred_without_a_warning(text, expected):
         ("MALE male Male male", ["male"] * 4),
         ("no No NO no", ["no"] * 4),
         ("M m F f", ["M", "M", "F", "F"]),
+        ("M m k G " * 3 + "k", ["M", "m", "k", "G"] * 3 + ["k"]),
+        ("M m F f " * 3 + "U", ["M", "M", "F", "F"] * 3 + ["U"]),
         ("A A A a B B B b", ["A"] * 4 + ["B"] * 4),
         ("II ii III I", ["II", "II", "III", "I"]),
         ("Bb BB bb unknown Unknown", ["Bb", "BB", "bb", "unknown", "unknown"]),
