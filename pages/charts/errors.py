@@ -1,7 +1,7 @@
 """Error curves, and the headline numbers and sentences that are read off them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -164,7 +164,8 @@ def headlines(
             detail = f"{display.measure} on {words.count(rows, 'row')}"
         label = f"{prefix}{name} error" if prefix else f"{name.capitalize()} error"
         color, is_minor = style.LOOKS[name]["color"], name not in data.parts
-        cards.append(Headline(label, words.error(value, data.task), detail, color, LAYER_OF[name], is_minor))
+        card = Headline(label, words.error(value, data.task), detail, color, LAYER_OF[name], is_minor)
+        cards.append(replace(card, detail_term="bayes_error") if name == "true" else card)
     return tuple(cards)
 
 

@@ -18,7 +18,10 @@ Mark = dict[str, Any]
 
 @dataclass(frozen=True)
 class Headline:
-    """A number beside the picture. `term` names its explanation, and the layer with which it is hidden."""
+    """A number beside the picture. `term` names its explanation, and the layer with which it is hidden.
+
+    A `detail` that gives another layer's number is hidden with that layer, the `detail_term`.
+    """
 
     label: str
     value: str
@@ -26,6 +29,7 @@ class Headline:
     color: str = ""
     term: str = ""
     is_minor: bool = False
+    detail_term: str = ""
 
 
 @dataclass(frozen=True)

@@ -57,11 +57,23 @@ def _report(view: View) -> None:
     st.caption(literal(contents.disclosure([(view, contents.columns(view, [view.packed.scene]))])), width=300)
 
 
-def download(label: str, file_name: str, build: Callable[[], bytes | str], icon: str = "download") -> None:
+def download(
+    label: str,
+    file_name: str,
+    build: Callable[[], bytes | str],
+    icon: str = "download",
+    on_click: Callable[[], None] | None = None,
+) -> None:
     """Streamlit calls `build` outside the page's run, so it must not touch the session."""
     mime = MEDIA_TYPES[file_name.rpartition(".")[2]]
     st.download_button(
-        literal(label), build, file_name, mime, on_click="ignore", type="tertiary", icon=f":material/{icon}:"
+        literal(label),
+        build,
+        file_name,
+        mime,
+        on_click=on_click or "ignore",
+        type="tertiary",
+        icon=f":material/{icon}:",
     )
 
 

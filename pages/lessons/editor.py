@@ -99,7 +99,7 @@ def _outline(visit: Visit, draft: Draft, number: int) -> None:
             lesson.introduction,
             lambda new: draft.change(introduction=new),
         )
-    st.caption("Your lesson outlasts a reload, but ends with this tab. **Download** it to keep it.")
+    st.caption("Your changes are only in this tab. **Download** keeps them." if draft.is_unsaved else "")
 
 
 def _words(draft: Draft, step: Step) -> None:

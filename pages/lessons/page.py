@@ -15,6 +15,7 @@ from fitscope.pages.lessons import editor, player, publishing, reading, shipped,
 from fitscope.pages.offline import markup
 from fitscope.pages.source import uploads
 from fitscope.pages.source.datasets import Files
+from fitscope.pages.source.drafts import Draft
 from fitscope.pages.source.lesson import Lesson, Step
 from fitscope.pages.source.visit import Visit
 from fitscope.pages.state import jobs
@@ -50,7 +51,7 @@ def show(visit: Visit) -> None:
                 "Edit a copy", icon=":material/edit:", type="tertiary", on_click=_start, args=(visit, lesson)
             )
         if lesson.steps:
-            _download_menu(lesson)
+            _download_menu(lesson, draft)
             _publish_menu(visit, lesson)
     if draft and not (lesson.steps and settings.get("present")):
         editor.show(visit, draft, number)
@@ -132,7 +133,7 @@ def _receive(visit: Visit, files: Files) -> None:
         st.session_state["lesson_refusal"] = str(error)
 
 
-def _download_menu(lesson: Lesson) -> None:
+def _download_menu(lesson: Lesson, draft: Draft | None) -> None:
     """A menu, because a plain button would save the lesson before a text that was just typed has arrived."""
     box = st.popover("Download", icon=":material/download:", type="tertiary", key="source", on_change="rerun")
     if box.open:
@@ -141,7 +142,9 @@ def _download_menu(lesson: Lesson) -> None:
                 f", and all of {words.series(f'“{name}”' for name in lesson.tables)}" if lesson.tables else ""
             )
             st.markdown(literal(f"The lesson's text{tables}, to keep and to open again."))
-            export.download("Save the lesson", writing.file_name(lesson), partial(writing.download, lesson))
+            saved = partial(setattr, draft, "on_file", lesson) if draft else None
+            content = partial(writing.download, lesson)
+            export.download("Save the lesson", writing.file_name(lesson), content, on_click=saved)
 
 
 def _publish_menu(visit: Visit, lesson: Lesson) -> None:

@@ -53,13 +53,19 @@ def save(workspace: Workspace) -> None:
     new = {
         name: base64.b64encode(make()).decode() for name, make in pieces.items() if name not in exchange.sent
     }
-    data = {"session": exchange.session, "restored": exchange.restored, "index": index, "names": list(pieces)}
+    data: dict[str, Any] = {
+        "session": exchange.session,
+        "restored": exchange.restored,
+        "index": index,
+        "names": list(pieces),
+    }
+    data |= {"pieces": new, "is_unsaved": any(draft.is_unsaved for draft in workspace.drafts.values())}
 
     def reported() -> None:
         exchange.report = st.session_state[KEY].get("report")
 
     component = st.components.v2.component("fitscope_saved", js=assets()["saved.js"], isolate_styles=False)
-    component(key=KEY, data=data | {"pieces": new}, on_report_change=reported)
+    component(key=KEY, data=data, on_report_change=reported)
     exchange.sent = set(pieces)
 
 

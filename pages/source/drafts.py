@@ -9,12 +9,20 @@ from fitscope.pages.source.lesson import MOST_STEPS, Lesson, LessonError, Step
 
 @dataclass
 class Draft:
-    """`before_removal` is what Undo brings back. The step with the id `adjusted` is open on its page."""
+    """`before_removal` is what Undo brings back. The step with the id `adjusted` is open on its page.
+
+    `on_file` is the lesson as it was last opened or downloaded.
+    """
 
     lesson: Lesson
     id: str = field(default_factory=lambda: f"own-{secrets.token_hex(4)}")
     before_removal: Lesson | None = None
     adjusted: str | None = None
+    on_file: Lesson | None = None
+
+    @property
+    def is_unsaved(self) -> bool:
+        return bool(self.lesson.steps or self.lesson.introduction) and self.lesson != self.on_file
 
     def place_of(self, step_id: str | None) -> int | None:
         return next((place for place, step in enumerate(self.lesson.steps) if step.id == step_id), None)

@@ -39,17 +39,19 @@ def pack(workspace: Workspace) -> tuple[str, Pieces]:
         contents = {upload.digests[name]: partial(bytes, content) for name, content in upload.files.items()}
         return add(dict(contents), upload.size)
 
-    def drafted(lesson: Lesson) -> dict[str, Any]:
+    def drafted(draft: Draft) -> dict[str, Any]:
+        lesson = draft.lesson
         tables = {name: add_files(lesson.uploads[name]) for name in lesson.tables}
         return {
             "title": lesson.title,
             "introduction": lesson.introduction,
             "steps": [asdict(step) for step in lesson.steps],
             "tables": tables,
+            "is_unsaved": draft.is_unsaved,
         }
 
     # A lesson's words are in the index, which is always kept, and its tables come before other data sets.
-    drafts = {name: drafted(draft.lesson) for name, draft in workspace.drafts.items()}
+    drafts = {name: drafted(draft) for name, draft in workspace.drafts.items()}
     entries: dict[str, Any] = {}
     for dataset_id in dict.fromkeys([*(choice for choice, _ in workspace.chosen), *workspace.own]):
         dataset = workspace.own.get(dataset_id)
@@ -95,7 +97,8 @@ def unpack(workspace: Workspace, index_text: str, pieces: Mapping[str, bytes]) -
     try:
         index = json.loads(index_text)
         for name, entry in index["drafts"].items():
-            workspace.drafts[name] = Draft(_lesson(entry, pieces), name)
+            lesson = _lesson(entry, pieces)
+            workspace.drafts[name] = Draft(lesson, name, on_file=None if entry["is_unsaved"] else lesson)
         workspace.writing = index["writing"] and str(index["writing"])
         made_by_link, ids = list(workspace.own.values()), {name: name for name in DATASETS}
         for saved_id, entry in index["own"].items():

@@ -79,7 +79,7 @@ class Workspace:
     def start_lesson(self, lesson: Lesson | None = None) -> Draft:
         """A new draft, empty or a copy of `lesson`. No other is replaced."""
         self.check_room(lesson.size if lesson else 0)
-        draft = Draft(lesson.without_lines() if lesson else Lesson("My lesson"))
+        draft = Draft(lesson.without_lines() if lesson else Lesson("My lesson"), on_file=lesson)
         self.drafts[draft.id], self.writing = draft, draft.id
         return draft
 

@@ -60,7 +60,8 @@ def test_the_legend_hides_layers_and_the_link_carries_them(visit):
         assert list(seen.headlines) == ["Training error", "Test error", "Leave-one-out error"]
         assert "fits well" not in seen.text
     tab.page.go_back()
-    assert "True error" in tab.settle().headlines
+    assert tab.settle().headlines["True error"][1].startswith("Bayes error 8.")
+    assert tab.click("Bayes error").headlines["True error"][1] == ""
     assert "Leave-one-out chooses k" in tab.click("Verdict").text
 
 

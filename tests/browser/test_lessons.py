@@ -303,6 +303,18 @@ def test_a_lesson_is_written_kept_downloaded_and_opened_again(visit):
     assert other.click("Stripes").reload().query["step"] == "2"
 
 
+def test_a_tab_asks_before_it_closes_on_changes_that_are_not_downloaded(visit):
+    tab, asked = visit("knn?data=stripes").click("Add to a lesson").click("Lessons", "link"), []
+    tab.page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
+    tab.reload().click("Download").download("Save the lesson")
+    assert asked == ["beforeunload"]
+    assert "only in this tab" not in tab.settle().reload().text
+    assert asked == ["beforeunload"]
+    with type_in(tab, "Title", "Changed").page.expect_event("close"):
+        tab.page.close(run_before_unload=True)
+    assert asked == ["beforeunload"] * 2
+
+
 def test_a_link_carries_the_data_only_on_request_and_its_qr_code_leads_there(visit):
     tab = (
         visit("knn?data=upload&file=melons.csv&target=ripe&k=7")

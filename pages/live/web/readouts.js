@@ -72,7 +72,8 @@ export class Readouts {
     for (const old of this.slotsByLayer.flat()) old.querySelector(".fs-headline")?.remove();
     frames.forEach(({ headlines }, layer) => {
       headlines.forEach((headline, i) => {
-        this.slotsByLayer[layer][i].append(card("fs-headline", headline, this.layers.terms[headline.term]));
+        const shown = this.layers.hidden.has(headline.detail_term) ? { ...headline, detail: "" } : headline;
+        this.slotsByLayer[layer][i].append(card("fs-headline", shown, this.layers.terms[headline.term]));
       });
     });
     this.sentences.textContent = this.sentencesOf(frames);

@@ -61,7 +61,10 @@ if (connection) {
   new MutationObserver(changed).observe(connection, { attributeFilter: ["data-test-connection-state"] });
 }
 
+const askBeforeClosing = (event) => event.preventDefault();
+
 export default function ({ data, setTriggerValue }) {
+  window.onbeforeunload = data.is_unsaved ? askBeforeClosing : null;
   wake = () => setTriggerValue("report", {});
   let report;
   try {
