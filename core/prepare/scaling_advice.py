@@ -29,7 +29,7 @@ def find(x: Floats, names: Sequence[str]) -> Finding | None:
     amount = "over 99%" if shares[count - 1] > 0.99 else f"{shares[count - 1]:.0%}"
     return Finding(
         f"{subject} {'makes' if count == 1 else 'make'} up {amount} of the squared distances, so the other "
-        "features hardly count.",
+        "features hardly affect which rows are near.",
         "Scale the features",
         {"scaling": "standard"},
     )

@@ -3,13 +3,14 @@
 import io
 from collections.abc import Callable
 from functools import partial
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlsplit
 
 import segno
 import streamlit as st
 
 from fitscope.core.errors import InputError
 from fitscope.pages.charts import words
+from fitscope.pages.frame import address
 from fitscope.pages.frame.escaping import literal
 from fitscope.pages.offline import markup
 from fitscope.pages.source import capture, table_link
@@ -95,15 +96,15 @@ def _link_and_code(visit: Visit) -> None:
     if link.get("lesson", [""])[0] in visit.workspace.drafts:
         st.markdown("Your own lesson is only in this tab, so no link leads to it. **Publish** it instead.")
         return
-    address = f"{st.context.url or ''}?{urlencode(link, doseq=True)}".removesuffix("?")
-    st.code(address, language=None)
-    if len(address) <= LONGEST_FOR_QR:
+    url = address.with_query(link)
+    st.code(url, language=None)
+    if len(url) <= LONGEST_FOR_QR:
         svg = io.BytesIO()
-        segno.make_qr(address, error="l").save(svg, "svg", light="white", omitsize=True, xmldecl=False)
+        segno.make_qr(url, error="l").save(svg, "svg", light="white", omitsize=True, xmldecl=False)
         st.image(svg.getvalue().decode(), width="stretch", alt="The link as a QR code")
     else:
         st.caption("This link is too long for a QR code.")
-    if urlsplit(address).hostname in ("localhost", "127.0.0.1", "::1"):
+    if urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1"):
         st.caption("This address works only on this computer. Open Fitscope by the address that others use.")
 
 

@@ -9,7 +9,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from fitscope.core.errors import InputError
 from fitscope.pages.charts import words
-from fitscope.pages.frame import running, sharing
+from fitscope.pages.frame import address, running, sharing
 from fitscope.pages.frame.escaping import literal
 from fitscope.pages.frame.messages import Waiting, explain_ending, refuse
 from fitscope.pages.live import stage
@@ -17,7 +17,6 @@ from fitscope.pages.live.assets import assets
 from fitscope.pages.source import browser_copy
 from fitscope.pages.source.visit import Visit
 from fitscope.pages.state import jobs
-from fitscope.pages.state.kinds import Query
 
 
 def run(pages: Mapping[str, tuple[str, Callable[[Visit], None]]]) -> None:
@@ -35,9 +34,9 @@ def run(pages: Mapping[str, tuple[str, Callable[[Visit], None]]]) -> None:
     context = get_script_run_ctx()
     from_history = bool(context and context.is_history_navigation)
     is_newcomer, is_new_page = visit.page is None, visit.page != page.url_path
-    visit.begin(page.url_path, _address(), from_history=from_history)
+    visit.begin(page.url_path, address.query(), from_history=from_history)
     if browser_copy.restore(visit.workspace):
-        visit.follow(page.url_path, _address())
+        visit.follow(page.url_path, address.query())
     # Fixed places, because an element that came and went would shift the live chart and remount it.
     unseen, link_note = st.container(key="unseen"), st.container()
     with unseen:
@@ -68,13 +67,9 @@ def run(pages: Mapping[str, tuple[str, Callable[[Visit], None]]]) -> None:
     sharing.show(visit, is_complete=is_complete)
     link = visit.link(is_complete=is_complete)
     # After Back, an earlier run's link may have reached the address bar late, so it is always written.
-    if from_history or link != _address():
+    if from_history or link != address.query():
         st.query_params.from_dict(link)
     with st.container(key="browser_copy_box"):
         browser_copy.save(visit.workspace)
     if running.arrival() is None:
         running.go_on()
-
-
-def _address() -> Query:
-    return {name: st.query_params.get_all(name) for name in st.query_params}

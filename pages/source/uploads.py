@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from typing import Any
-from urllib.parse import urlencode
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -12,6 +11,7 @@ from fitscope.core.assemble import IncompleteError
 from fitscope.core.errors import InputError, ReadError
 from fitscope.core.tables import Table
 from fitscope.pages.charts import words
+from fitscope.pages.frame import address
 from fitscope.pages.frame.escaping import literal
 from fitscope.pages.source import arrivals
 from fitscope.pages.source.datasets import PASTED, Absent, Files
@@ -36,12 +36,13 @@ def drop_zone(
     label: str, name: str, receive: Callable[[Files], None], *, several: bool = True, **options: Any
 ) -> None:
     if _lacks_upload_cookie():
-        query = urlencode({name: st.query_params.get_all(name) for name in st.query_params}, doseq=True)
         st.caption(
             "Files cannot be uploaded here, because the browser holds back a cookie that they need. That "
             "happens inside another site's page, or when cookies are turned off."
         )
-        st.link_button("Open in a new tab", f"{st.context.url}?{query}", icon=":material/open_in_new:")
+        st.link_button(
+            "Open in a new tab", address.with_query(address.query()), icon=":material/open_in_new:"
+        )
         return
     # A new key empties the widget, so that each drop stands alone and a change of page loses nothing.
     key = f"{name}_{st.session_state.setdefault('drops', 0)}"

@@ -12,6 +12,8 @@ from fitscope.pages.charts.scene import Figure, Headline, Mark, Trace
 
 MOST_RINGS = 1500
 CONTOUR_BITS = 12
+# With one feature in grams and two in metres, a box to scale would be a needle.
+SHORTEST_SIDE = 0.2
 HISTOGRAM_BINS = 20  # on each side of zero
 
 
@@ -164,8 +166,7 @@ def space(data: Prepared, pair: svm.Pair) -> Figure:
         )
     support = pair.rows[pair.solution.support][:MOST_RINGS]
     traces.append(_cloud(x[support], "support vector", size=7, color=style.MUTED, symbol="circle-open"))
-    pad = 0.05 * np.where(np.ptp(x, axis=0) > 0, np.ptp(x, axis=0), 1)
-    low, high = x.min(axis=0) - pad, x.max(axis=0) + pad
+    low, high = _box(x)
     for level in (-1, 0, 1) if np.isfinite(pair.solution.margin) else ():
         corners = _cut(low, high, data, pair.solution, level)
         if len(corners) >= 3:
@@ -182,8 +183,7 @@ def space(data: Prepared, pair: svm.Pair) -> Figure:
         }
         for name, title, a, b in zip("xyz", data.features, low.tolist(), high.tolist(), strict=True)
     }
-    extent = (high - low) / data.transform.scale
-    ratios = dict(zip("xyz", np.maximum(1.1 * extent / extent.max(), 0.02).tolist(), strict=True))
+    ratios = dict(zip("xyz", [1.0] * 3 if is_stretched(data) else (1.1 * _sides(data)).tolist(), strict=True))
     margin = {"l": 0, "r": 0, "t": 26, "b": 0}
     return style.figure(
         traces,
@@ -197,6 +197,23 @@ def space(data: Prepared, pair: svm.Pair) -> Figure:
         },
         margin=margin,
     )
+
+
+def is_stretched(data: Prepared) -> bool:
+    """Whether `space` draws a cube in place of a box to scale, so that right angles do not look right."""
+    return bool(_sides(data).min() < SHORTEST_SIDE)
+
+
+def _sides(data: Prepared) -> Floats:
+    """The box's sides in the model's units, as shares of the longest."""
+    low, high = _box(data.train.x)
+    sides: Floats = (high - low) / data.transform.scale
+    return sides / float(sides.max())
+
+
+def _box(x: Floats) -> tuple[Floats, Floats]:
+    pad = 0.05 * np.where(np.ptp(x, axis=0) > 0, np.ptp(x, axis=0), 1)
+    return x.min(axis=0) - pad, x.max(axis=0) + pad
 
 
 def _rounded_contour(plane: Plane, surface: Floats, level: float) -> tuple[Floats, Floats]:

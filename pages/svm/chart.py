@@ -155,7 +155,8 @@ def _fit_panel(data: Prepared, plane: Plane, sweeps: Sweeps) -> Panel:
             keys,
         )
     if len(data.features) == 3 and sweeps.verdict is not None:
-        return Panel("fit", f"Plane and margins{suffix}, which you can turn{points.sample_note(data)}")
+        axes = ", on unequal axes" if boundary.is_stretched(data) else ""
+        return Panel("fit", f"Plane and margins{suffix}, which you can turn{axes}{points.sample_note(data)}")
     return Panel(
         "fit", f"Decision values{suffix}, from all {len(data.features)} features", term="decision_values"
     )
