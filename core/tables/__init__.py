@@ -1,5 +1,6 @@
 """Read the tables that people bring, and write tables that spreadsheets open."""
 
+from .changes import checksum, warn_if_changed
 from .encodings import ENCODINGS, decode
 from .limits import MAX_BYTES, MAX_FEATURES, MAX_ROWS
 from .read import read_table
@@ -15,7 +16,9 @@ __all__ = [
     "SEPARATORS",
     "Dialect",
     "Table",
+    "checksum",
     "decode",
     "read_table",
     "to_csv",
+    "warn_if_changed",
 ]

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from fitscope.core import metrics
 from fitscope.core.curves import Curve, minimisers
 from fitscope.core.inputs import Floats, Labels
 from fitscope.core.methods import Setting
@@ -183,33 +184,38 @@ def best_sentence(curve: Curve, setting: str) -> str:
 
 
 def fit_sentence(data: Prepared, curve: Curve, step: int, setting: Setting, *, brief: bool = False) -> str:
-    """Over- or underfitting, where leave-one-out error is two rough standard errors above its least."""
+    """What leave-one-out error says of this value, beside the setting's others and beside guessing."""
     best = minimisers(curve.values, curve.leave_one_out)
     value, error = curve.values[step], curve.leave_one_out[step]
     if not len(best) or np.isnan(error):
         return ""
-    name = (
-        f"{setting.name} = {value:g}" if len(setting.name) == 1 else f"{setting.name.capitalize()} {value:g}"
-    )
     least, rows = float(np.nanmin(curve.leave_one_out)), len(data.train)
     spread = (
         np.sqrt(least * (1 - least) / rows) if data.task == "classification" else least * np.sqrt(2 / rows)
     )
-    if value in best:
-        verdict, reason = "fits well", f"no other {setting.name} does better on rows that were left out"
-    elif error <= least + max(2 * spread, 0.02 * least):
-        verdict, reason = (
-            "fits well",
-            f"no other {setting.name} does clearly better on rows that were left out",
-        )
-    elif (value > best[np.abs(best - value).argmin()]) == setting.larger_is_more_flexible:
-        verdict, reason = (
-            "overfits",
-            "it follows the noise in the training rows, so it does worse on new ones",
-        )
-    else:
-        verdict, reason = "underfits", "it is too stiff to follow the pattern in the rows"
-    return f"{name} {verdict}." if brief else f"{name} {verdict}: {reason}."
+    where = "" if brief else " on rows that were left out"
+    if least + spread >= _guessing_error(data):
+        return f"No {setting.name} does clearly better than guessing{where}."
+    name = _named(setting, value) if len(setting.name) == 1 else _named(setting, value).capitalize()
+    if error <= least + max(2 * spread, 0.02 * least):
+        reason = f": no other {setting.name} does {'' if value in best else 'clearly '}better{where}"
+        return f"{name} is a good choice{'' if brief else reason}."
+    better = best[np.abs(best - value).argmin()]
+    is_too_flexible = (value > better) == setting.larger_is_more_flexible
+    verdict, other = ("overfits", "stiffer") if is_too_flexible else ("underfits", "more flexible")
+    return f"{name} {verdict}: the {other} {_named(setting, better)} does better{where}."
+
+
+def _named(setting: Setting, value: float) -> str:
+    return f"{setting.name} = {value:g}" if len(setting.name) == 1 else f"{setting.name} {value:g}"
+
+
+def _guessing_error(data: Prepared) -> float:
+    """The training error of always predicting the commonest class, or the mean."""
+    y = data.train.y
+    if data.task == "classification":
+        return metrics.error_rate(y, np.full(len(y), metrics.majority_class(y)))
+    return float(np.var(y))
 
 
 def numbers(data: Prepared, setting: str, values: Any, series: Series, suffix: str = "") -> pd.DataFrame:

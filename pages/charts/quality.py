@@ -5,6 +5,7 @@ import pandas as pd
 
 from fitscope.core import metrics
 from fitscope.core.inputs import Floats, Labels
+from fitscope.core.prepare import Part, Prepared
 from fitscope.pages.charts import style
 from fitscope.pages.charts.scene import Panel, Scene
 
@@ -15,6 +16,13 @@ def confusion(actual: Labels, predicted: Labels, classes: Labels) -> pd.DataFram
     )
     table.insert(0, "Actual", [str(label) for label in classes])
     return table
+
+
+def mistakes(data: Prepared, part: Part, predicted: Labels) -> pd.DataFrame:
+    """The rows that are predicted wrongly, with their features."""
+    wrong = predicted != part.y
+    table = pd.DataFrame({"Row": part.rows[wrong], "Label": part.y[wrong], "Predicted": predicted[wrong]})
+    return pd.concat([table, pd.DataFrame(part.x[wrong], columns=data.features)], axis=1)
 
 
 def roc(actual: Labels, scores: Floats, positive: object) -> Scene:

@@ -51,8 +51,7 @@ def show(visit: Visit) -> None:
     if tab == "predict":
         st.caption("Every method at its chosen setting, fitted to the training rows.")
         predict_tab.show(visit, view)
-        return
-    if isinstance(view, SideBySideView):
+    elif isinstance(view, SideBySideView):
         picture.show(
             settings,
             view,
@@ -64,7 +63,7 @@ def show(visit: Visit) -> None:
         with st.container(key="details"):
             stage.numbers_on_request(view.packed.scene, tab)
     with tools:
-        export.menu(view)
+        export.menu(view, has_picture=tab != "predict")
 
 
 def _comparison(visit: Visit, view: SideBySideView, part: int) -> None:

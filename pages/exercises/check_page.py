@@ -45,6 +45,7 @@ def show(visit: Visit, data_slot: DeltaGenerator) -> None:
     selection = picker.in_sidebar(
         visit, check.needs(settings), default or "", data_slot, st.container(key="notices")
     )
+    settings.suggested = visit.to_check[selection.source.dataset.id]
     judge = check.checker(check.with_used_feature(selection))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         controls.show(settings, "using", width=170)
@@ -58,12 +59,14 @@ def show(visit: Visit, data_slot: DeltaGenerator) -> None:
     # A file's text goes into the box, so that what is checked is always what is shown.
     uploaded = st.session_state.pop("uploaded_answer", None)
     if uploaded is not None:
-        st.session_state["answer_text"] = decode(uploaded)
+        st.session_state["answer_text"] = visit.workspace.answer = decode(uploaded)
+    elif not st.session_state.get("answer_text"):  # as after another page, or a reload
+        st.session_state["answer_text"] = visit.workspace.answer
     with typed, st.form("answer_form", border=False):
         numbers = st.text_area(
             literal(prompt), key="answer_text", height=104, placeholder=f"Such as {example}"
         )
-        is_submitted = st.form_submit_button("Check", type="primary")
+        is_submitted = st.form_submit_button("Check", type="primary", on_click=_keep, args=(visit,))
     with dropped:
         uploads.drop_zone("Or upload it as text", "answer_file", _receive, several=False, max_upload_size=1)
     wants_values = bool(st.session_state.get("show_values"))
@@ -71,6 +74,10 @@ def show(visit: Visit, data_slot: DeltaGenerator) -> None:
         if not numbers.strip():
             raise InputError("There are no numbers to check yet. Paste or upload them first.")
         _show(judge(numbers), wants_values)
+
+
+def _keep(visit: Visit) -> None:
+    visit.workspace.answer = st.session_state["answer_text"]
 
 
 def _receive(files: Files) -> None:

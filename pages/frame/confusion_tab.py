@@ -27,6 +27,11 @@ def show(view: View, score: Callable[[Floats], Floats]) -> None:
     with left:
         st.markdown(f"**Confusion matrix of the {len(part):,} {name} rows**")
         tables.show(quality.confusion(part.y, predicted, np.array(view.plane.classes)))
+        if wrong := int(np.sum(predicted != part.y)):
+            label = f"The {words.count(wrong, f'wrong {name} row')}"
+            with st.expander(label, key="wrong_rows", on_change="rerun", type="compact") as box:
+                if box.open:
+                    tables.show(quality.mistakes(data, part, predicted))
         if right is None:
             return
         first, last = data.classes.tolist()

@@ -40,7 +40,7 @@ def y_tie(settings: Settings, data: Prepared, default_place: int | None) -> tupl
     if len(labels) < len(classes):
         labels = {f"{literal(label)} ({place})": label for place, label in enumerate(classes, 1)}
     default = NEAREST if default_place is None else list(labels)[default_place]
-    if NEAREST in (default, *settings.given.get("y_tie", ())):
+    if NEAREST in (default, *settings.given.get("y_tie", settings.suggested.get("y_tie", ()))):
         labels.setdefault(NEAREST, None)
     options = {text: NEAREST if label is None else str(label) for text, label in labels.items()}
     return labels[settings.get("y_tie", options=options, default=default)], list(labels.values())

@@ -2,10 +2,9 @@
 
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 
-from fitscope.pages.charts import neighbours
+from fitscope.pages.charts import neighbours, quality
 from fitscope.pages.frame import confusion_tab, tables
 from fitscope.pages.frame.method_page import MethodPage
 from fitscope.pages.knn import asking, options, why
@@ -18,8 +17,7 @@ def show(visit: Visit) -> None:
     page, settings = MethodPage(visit, KnnView), visit.settings
     with page.opened() as selection:
         view = KnnView(selection)
-        # The tie rule that was on screen goes with the data set to Compare and Check my answer.
-        settings.put("y_tie", settings.used["y_tie"].value)
+        visit.to_check[selection.source.dataset.id]["y_tie"] = [settings.used["y_tie"].value]
         with page.options():
             controls.show(settings, *options.NAMES)
             controls.side_by_side(settings, *options.RANGE)
@@ -52,5 +50,4 @@ def _left_out(view: KnnView) -> None:
         f"Left out in turn, **{wrong.sum():,} of {len(wrong):,}** training rows are predicted wrongly at "
         f"k = {k}."
     )
-    table = pd.DataFrame({"Row": data.train.rows, "Label": data.train.y, "Predicted": predicted})
-    tables.show(pd.concat([table, pd.DataFrame(data.train.x, columns=data.features)], axis=1)[wrong])
+    tables.show(quality.mistakes(data, data.train, predicted))

@@ -91,7 +91,7 @@ def _outline(visit: Visit, draft: Draft, number: int) -> None:
         place = min(number, count)
         add = partial(draft.insert, place, Step("A step of words"))
         button("Add a step of words", "add", add, place + 1, disabled=count >= MOST_STEPS)
-    with st.expander("Introduction", type="compact", key="introduction"):
+    with controls.Drawer(st.expander, "Introduction", type="compact"):
         _field(
             st.text_area,
             "Stands before the first step",
@@ -196,7 +196,7 @@ def _picture(visit: Visit, draft: Draft, step: Step, slide: Slide) -> None:
             "Adjust the picture on its page", icon=":material/tune:", type="tertiary"
         ):
             _adjust(visit, draft, step)
-        with st.popover("Its link", icon=":material/link:", type="tertiary"):
+        with controls.Drawer(st.popover, "Its link", icon=":material/link:", type="tertiary"):
             changed = lambda new: draft.change_step(step.id, link="".join(new.splitlines()).strip())  # noqa: E731
             controls.synced(
                 st.text_area, f"{step.id}_link", step.link, changed, "The picture's link", width=520

@@ -48,8 +48,8 @@ def restore(workspace: Workspace) -> bool:
 
 def save(workspace: Workspace) -> None:
     exchange = _exchange()
-    has_files = workspace.own or workspace.rows_to_predict or workspace.waiting or workspace.drafts
-    index, pieces = saved.pack(workspace) if has_files else ("", {})
+    made = workspace.own, workspace.rows_to_predict, workspace.waiting, workspace.drafts, workspace.answer
+    index, pieces = saved.pack(workspace) if any(made) else ("", {})
     new = {
         name: base64.b64encode(make()).decode() for name, make in pieces.items() if name not in exchange.sent
     }

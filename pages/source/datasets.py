@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from fitscope.core import tables
 from fitscope.core.datasets import DATASETS, Dataset
 from fitscope.core.drawing import Drawing, to_link
 from fitscope.pages.charts import words
@@ -40,6 +41,10 @@ class Upload:
     @cached_property
     def digests(self) -> dict[str, str]:
         return {name: digest(content) for name, content in self.files.items()}
+
+    @cached_property
+    def file_checksums(self) -> dict[str, str]:
+        return {name: tables.checksum(content) for name, content in self.files.items()}
 
     @cached_property
     def id(self) -> str:

@@ -62,7 +62,11 @@ def draft(source: Source, drawing: Drawing) -> Source:
 def read(upload: Upload, options: dict[str, Any], calls: Calls) -> Assembly:
     for name, content in upload.files.items():
         # A script finds a file by its name, but has to carry pasted text itself.
-        calls.define(content, Code(repr(content if name == PASTED else name), upload.digests[name]))
+        if name == PASTED:
+            calls.define(content, Code(repr(content), upload.digests[name]))
+        else:
+            check = f"tables.warn_if_changed({name!r}, {upload.file_checksums[name]!r})"
+            calls.define(content, Code(repr(name), upload.digests[name], (check,), frozenset({"tables"})))
     assembly = calls.run("files", assemble.read_files, dict(sorted(upload.files.items())), **options)
     calls.define_attributes(assembly, ["frame", "test", "to_predict"])
     return assembly

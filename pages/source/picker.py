@@ -73,11 +73,11 @@ def choose_source(
         return has_task and (suits is None or suits(dataset))
 
     dataset = visit.open(default, offers, follows)
+    uploads.ways_in(visit)
     _thumbnails(visit, dataset, [name for name in DATASETS if offers(BuiltIn(name))])
     title = escape(words.short(workspace.titles().get(dataset.id, dataset.title), 32))
     data_slot.html(f'<button class="fs-data-button">Data: <b>{title}</b></button>')
     about = st.container()
-    uploads.ways_in(visit)
     with notice_box:
         uploads.show_waiting(workspace)
         if isinstance(dataset, Absent):

@@ -19,6 +19,8 @@ from fitscope.pages.source.workspace import Dropped, Workspace
 from fitscope.pages.state.kinds import Query
 
 MOST_BYTES = 10 * 2**20
+# The index goes to the browser with every run.
+LONGEST_ANSWER = 10_000
 # A piece's bytes by its name, which stands for its contents. They are made only if the browser lacks them.
 Pieces = dict[str, Callable[[], bytes]]
 
@@ -88,6 +90,7 @@ def pack(workspace: Workspace) -> tuple[str, Pieces]:
         "chosen": workspace.chosen,
         "drafts": drafts,
         "writing": workspace.writing,
+        "answer": workspace.answer if len(workspace.answer) <= LONGEST_ANSWER else "",
     }
     return json.dumps(index), pieces
 
@@ -100,6 +103,7 @@ def unpack(workspace: Workspace, index_text: str, pieces: Mapping[str, bytes]) -
             lesson = _lesson(entry, pieces)
             workspace.drafts[name] = Draft(lesson, name, on_file=None if entry["is_unsaved"] else lesson)
         workspace.writing = index["writing"] and str(index["writing"])
+        workspace.answer = str(index["answer"])
         made_by_link, ids = list(workspace.own.values()), {name: name for name in DATASETS}
         for saved_id, entry in index["own"].items():
             dataset = _dataset(entry, pieces)

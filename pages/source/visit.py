@@ -36,6 +36,8 @@ class Visit:
     place: str = ""
     dataset: DataSet | None = None
     last_fitted: str | None = None  # the data set that a method's page showed last
+    # By data set, the settings with which a method's page showed it last, for Check my answer.
+    to_check: defaultdict[str, Query] = field(default_factory=lambda: defaultdict(dict))
     rows: int = 0  # how many rows the current run works on
     unusable: list[str] = field(default_factory=list)
     _followed: Query = field(default_factory=dict)
@@ -54,6 +56,7 @@ class Visit:
         """Obey a link: on its page, every setting that it does not name returns to its default."""
         self._followed, self._is_data_pending = migrated(query), True
         self.unusable = [words.short(name) for name in self._followed if name not in _KNOWN]
+        self.to_check.clear()
         self._replace(self.scopes["visit"], page, "visit")
         self._replace(self.scopes[page], page, "page")
 

@@ -60,6 +60,7 @@ class Workspace:
     waiting: list[Dropped] = field(default_factory=list)
     drafts: dict[str, Draft] = field(default_factory=dict)
     writing: str | None = None  # the draft that was open last, to which new steps go
+    answer: str = ""  # the last one given to Check my answer
     cache: Cache = field(default_factory=Cache)
 
     def __post_init__(self) -> None:

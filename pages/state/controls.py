@@ -60,7 +60,7 @@ def coordinates(settings: Settings, name: str, labels: Sequence[str], **options:
         synced(
             st.number_input,
             key,
-            values[place],
+            float(f"{values[place]:.12g}"),  # a median may end in rounding
             partial(changed, place),
             literal(label),
             format="%g",

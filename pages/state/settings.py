@@ -26,7 +26,8 @@ class Settings:
     """Reads the values that were `given` as a link's text, and notes in `used` what each came to.
 
     Controls, the link, captions and cache keys are all made from `used`, so they cannot disagree with what
-    was computed. `corrected` names the given values that could not be used as they were.
+    was computed. `corrected` names the given values that could not be used as they were. A page may set
+    `suggested` values, which stand in for those that were not given, and are in its link like given ones.
     """
 
     def __init__(self, page: str, given: MutableMapping[str, list[str]] | None = None) -> None:
@@ -34,6 +35,7 @@ class Settings:
         self.given = {} if given is None else given
         self.used: dict[str, Setting] = {}
         self.corrected: Query = {}
+        self.suggested: Query = {}
 
     @classmethod
     def of(cls, page: str, **values: object) -> "Settings":
@@ -50,15 +52,15 @@ class Settings:
         parameter = replace(ON_PAGE[self.page][name], **narrowed)
         self.corrected.pop(name, None)
         value = parameter.nearest(parameter.default)
-        if name in self.given:
+        if (texts := self.given.get(name, self.suggested.get(name))) is not None:
             try:
-                wanted = parameter.parse(self.given[name])
+                wanted = parameter.parse(texts)
                 value = parameter.nearest(wanted)
                 is_exact = value == wanted
             except ValueError:
                 is_exact = False
-            if not is_exact:
-                self.corrected[name] = self.given[name]
+            if not is_exact and name in self.given:
+                self.corrected[name] = texts
         self.used[name] = Setting(parameter.including(value), value)
         return value
 

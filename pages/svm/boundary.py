@@ -4,7 +4,7 @@ import numpy as np
 
 from fitscope.core import svm
 from fitscope.core.errors import Overlap
-from fitscope.core.inputs import Floats
+from fitscope.core.inputs import Floats, Labels
 from fitscope.core.plane import Plane
 from fitscope.core.prepare import Prepared
 from fitscope.pages.charts import marks, points, style, words
@@ -172,7 +172,7 @@ def space(data: Prepared, pair: svm.Pair) -> Figure:
         if len(corners) >= 3:
             fan = list(range(1, len(corners) - 1))
             faces = {"i": [0] * len(fan), "j": fan, "k": [corner + 1 for corner in fan]}
-            look = {"color": style.MUTED, "opacity": 0.18 if level else 0.55, "hoverinfo": "skip"}
+            look = {"color": style.MUTED, "opacity": 0.12 if level else 0.4, "hoverinfo": "skip"}
             traces.append({"type": "mesh3d"} | dict(zip("xyz", corners.T, strict=True)) | faces | look)
     axes = {
         f"{name}axis": {
@@ -183,7 +183,9 @@ def space(data: Prepared, pair: svm.Pair) -> Figure:
         }
         for name, title, a, b in zip("xyz", data.features, low.tolist(), high.tolist(), strict=True)
     }
-    ratios = dict(zip("xyz", [1.0] * 3 if is_stretched(data) else (1.1 * _sides(data)).tolist(), strict=True))
+    sides = np.ones(3) if is_stretched(data) else 1.1 * _sides(data)
+    eye = _eye(((x[pair.rows] - low) / (high - low) - 0.5) * sides, data.train.y[pair.rows]).tolist()
+    ratios = dict(zip("xyz", sides.tolist(), strict=True))
     margin = {"l": 0, "r": 0, "t": 26, "b": 0}
     return style.figure(
         traces,
@@ -193,10 +195,25 @@ def space(data: Prepared, pair: svm.Pair) -> Figure:
         | {
             "aspectmode": "manual",
             "aspectratio": ratios,
-            "camera": {"eye": {"x": 1.8, "y": 0.9, "z": 0.4}, "center": {"x": 0, "y": 0, "z": -0.25}},
+            "camera": {"eye": dict(zip("xyz", eye, strict=True)), "center": {"x": 0, "y": 0, "z": -0.15}},
         },
         margin=margin,
     )
+
+
+def _eye(places: Floats, labels: Labels) -> Floats:
+    """A viewpoint from which the plane is seen nearly edge on, so that it does not hide one class.
+
+    The least-squares plane stands in for it, because that stays still while C moves.
+    """
+    is_first = labels == labels[0]
+    middle = (places[is_first].mean(axis=0) + places[~is_first].mean(axis=0)) / 2
+    normal = np.linalg.lstsq(places - places.mean(axis=0), is_first)[0]
+    normal /= np.linalg.norm(normal) or 1
+    eyes = np.array([[1.8, 0.9, 0.5], [-0.9, 1.8, 0.5]])
+    eye = eyes[np.abs(eyes @ normal).argmin()]
+    eye += (0.2 + (middle - eye) @ normal) * normal
+    return np.asarray(2.1 * eye / np.linalg.norm(eye))
 
 
 def is_stretched(data: Prepared) -> bool:

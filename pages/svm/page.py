@@ -10,6 +10,7 @@ from fitscope.pages.frame.method_page import MethodPage
 from fitscope.pages.live.stage import Gesture
 from fitscope.pages.source.visit import Visit
 from fitscope.pages.state import controls
+from fitscope.pages.state.kinds import written
 from fitscope.pages.state.parameters import CLOSED
 from fitscope.pages.svm import tabs
 from fitscope.pages.svm.by_hand import ByHandView
@@ -43,6 +44,8 @@ def show(visit: Visit) -> None:
         if isinstance(view, ByHandView):
             _by_hand(page, view)
         else:
+            c = view.setting(view.current)[0]
+            visit.to_check[selection.source.dataset.id]["cost"] = written(c or 0.0)
             _solved(page, view)
 
 

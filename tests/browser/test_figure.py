@@ -58,7 +58,7 @@ def test_the_legend_hides_layers_and_the_link_carries_them(visit):
     for seen in (tab, visit(tab.page.url)):
         assert seen.page.locator("[data-panel=fit] .point").count() == 210
         assert list(seen.headlines) == ["Training error", "Test error", "Leave-one-out error"]
-        assert "fits well" not in seen.text
+        assert "good choice" not in seen.text
     tab.page.go_back()
     assert tab.settle().headlines["True error"][1].startswith("Bayes error 8.")
     assert tab.click("Bayes error").headlines["True error"][1] == ""

@@ -5,6 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core import drawing
+from fitscope.pages.source import saved
+from fitscope.pages.source.workspace import Workspace
 from fitscope.pages.state import link_tables
 from fitscope.pages.state.parameters import PARAMETERS
 from tests.pages.test_uploads import SIX, csv, table
@@ -171,11 +173,24 @@ def test_the_tie_rule_travels_while_bare_links_keep_their_defaults():
     visitor = Visitor("knn?tab=numbers")
     column = visitor.tables[0][0].index("test wrong of 90, y_tie = 0")
     curve = " ".join(row[column] for row in visitor.tables[0][1:])
-    assert "gives a tied vote to y_tie = 0" in visitor.go("compare").text
-    assert "y_tie=0" in visitor.link
     visitor.go("exercises").set("question", "check").set("which", "test")
     assert visitor.check(curve).app.success
-    assert not visitor.set("y_tie", "1").check(curve).app.success
+    assert "y_tie=0" in visitor.link
+    assert "nearest member" in visitor.go("compare").text  # a page that was only looked at changes no result
+    assert not visitor.go("exercises").set("y_tie", "1").check(curve).app.success
+    assert "gives a tied vote to y_tie = 1" in visitor.go("compare").text
+
+
+def test_the_svms_c_and_a_typed_answer_wait_in_check_my_answer():
+    visitor = Visitor("svm?data=moons&C=0.3")
+    visitor.go("exercises").set("question", "check").set("checking", "b")
+    assert "cost=0.3" in visitor.link
+    assert not visitor.check("b = 77.125").errors
+    assert visitor.go("knn").go("exercises").app.text_area(key="answer_text").value == "b = 77.125"
+    restored = Workspace()
+    saved.unpack(restored, saved.pack(visitor.visit.workspace)[0], {})
+    assert restored.answer == "b = 77.125"
+    assert "cost" not in visitor.go("svm").go("exercises?question=check&checking=b&data=moons").link
 
 
 def test_a_questions_check_button_takes_no_leftovers():
