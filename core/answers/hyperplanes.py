@@ -9,7 +9,7 @@ import numpy as np
 from ..errors import InputError
 from ..inputs import Floats
 from .formulas import read_boundary
-from .optimum import SOLVER_ADVICE, SOLVER_ALLOWANCE, Optimum
+from .optimum import SOLVER_ADVICE, Optimum
 from .parsing import numbers_in
 from .verdict import Reading, Slip, Verdict, judge
 from .weight_names import SLOPES, orders
@@ -89,11 +89,7 @@ def _readings(choices: list[_Given], optimum: Optimum, what: str) -> tuple[list[
     part, names = ASKED[what], _names(optimum, what)
     w, (low, high) = np.asarray(optimum.dual.w), optimum.certificate.b_range
     averages = _averaged_biases(optimum)
-    spans = np.ptp(optimum.x, axis=0)
-    with np.errstate(divide="ignore", over="ignore"):
-        # A weight near 0 is measured against 1 / span, which changes f by 1 across the data.
-        w_size = np.maximum(np.abs(w), np.minimum(np.abs(w).max() or 0.01 / (spans.max() or 1), 1 / spans))
-    allowance = SOLVER_ALLOWANCE * np.append(w_size, max(1.0, abs(low), abs(high)))[part]
+    allowance = optimum.allowance[part]
 
     def answer(given: Floats, slips: Sequence[Slip]) -> Floats:
         sign = -1 if FLIPPED in slips else 1

@@ -1,6 +1,7 @@
 """Checking a linear SVM's alphas, which need not be unique."""
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import combinations, islice
 from math import comb
 
@@ -48,7 +49,7 @@ def judge_alphas(text: str, optimum: Optimum) -> Verdict:
         # A full list may carry the row numbers of a larger table, from which these rows were drawn.
         index = np.unique(numbers.index, return_inverse=True)[1] + 1 if count == total else numbers.index
         placed = [(everything, rows, note) for rows, note in _numbered_rows(index, total, (1, 0))]
-    elif count == total:
+    elif count == total > len(nonzero):
         placed = [(everything, everything, "")]
     else:
         lists = [everything] if len(nonzero) in (0, count) else [nonzero, everything]
@@ -69,7 +70,7 @@ def judge_alphas(text: str, optimum: Optimum) -> Verdict:
         and _choices(optimum, len(nonzero)) > MOST_PLACEMENTS
     ):
         raise InputError(
-            f"The alphas are not unique here, and these {count:,} could belong to too many sets of rows to "
+            f"These {count:,} alphas could belong to too many sets of rows to "
             f"try. Give all {total:,} alphas, or put each one's row number before it."
         )
     return verdict
@@ -92,9 +93,8 @@ def _numbered_rows(index: Ints, total: int, firsts: tuple[int, ...]) -> list[tup
 
 def _choices(optimum: Optimum, count: int) -> int:
     free, bound = optimum.free, optimum.bound
-    return (
-        0 if optimum.certificate.alpha_unique or count < len(bound) else comb(len(free), count - len(bound))
-    )
+    is_unique = optimum.certificate.alpha_unique and len(free) == len(optimum.on_margin)
+    return 0 if is_unique or count < len(bound) else comb(len(free), count - len(bound))
 
 
 def _placements(optimum: Optimum, count: int) -> list[Ints]:
@@ -118,8 +118,16 @@ def _reading(
         signs = (optimum.signs if TIMES_LABEL in slips else 1) * (-1 if NEGATED in slips else 1)
         return signs * optimum.nearest_alphas(signs * given, tolerances + 0.9 * allowance)
 
+    @cache
+    def is_a_solvers() -> bool:
+        """Whether a correct solver may stop at these alphas, apart from their signs."""
+        nearest = optimum.nearest_solver_alphas(np.abs(given), tolerances + 0.9 * allowance)
+        return bool((np.abs(nearest - np.abs(given)) <= tolerances + allowance).all())
+
+    def solver_allowance(alphas: Floats) -> Floats:
+        gaps = np.maximum(np.abs(np.abs(given) - np.abs(alphas)) - tolerances, 0)
+        return allowance + gaps * ((gaps > allowance).any() and is_a_solvers())
+
     if not optimum.certificate.alpha_unique:
         note = f"{note} The alphas are not unique here, and any valid set passes.".strip()
-    return Reading(
-        given, tolerances, lambda row: f"row {row + 1:,}", answer, lambda _: np.array(allowance), note
-    )
+    return Reading(given, tolerances, lambda row: f"row {row + 1:,}", answer, solver_allowance, note)

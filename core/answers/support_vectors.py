@@ -110,8 +110,8 @@ def _verdict(given: Ints, optimum: Optimum, numbering: Ints) -> Verdict:
 
 
 def _is_enough(rows: Ints, optimum: Optimum) -> bool:
-    """Whether some optimum has an alpha of 0 on all other rows."""
+    """Whether a correct solver may give all other rows an alpha of 0."""
     alpha, is_given = optimum.dual.alpha, np.isin(np.arange(len(optimum.x)), rows)
     if alpha[~is_given].any():
-        alpha = optimum.nearest_alphas(np.zeros(len(alpha)), is_given * 2 * alpha.sum())
+        alpha = optimum.nearest_solver_alphas(np.zeros(len(alpha)), is_given * 2 * alpha.sum())
     return bool((alpha[~is_given] <= SOLVER_ALLOWANCE * alpha.max()).all())

@@ -1,13 +1,16 @@
 """The checks of a linear SVM. One answer may name several things, and then each is checked."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..errors import InputError
 from .formulas import MAX_LENGTH, read_boundary
 from .hyperplanes import BOTH, judge_boundary, judge_hyperplane
 from .multipliers import judge_alphas
@@ -17,6 +20,7 @@ from .support_vectors import judge_support_vectors
 from .verdict import Verdict
 
 WEIGHTS, LINE, ALPHAS, SUPPORT = "w and b", "the boundary", "the alphas", "the support vectors"
+SOLVER_DOUBT = "A solver that stops early, or is given unscaled features, may be to blame."
 
 _NAMES = re.compile(
     r"""(?<![^\W_])(?:
@@ -85,23 +89,35 @@ def _check(
     rows: ArrayLike | None = None,
 ) -> Verdict:
     names = list(features) or [""] * optimum.x.shape[1]
-    judges = {
-        WEIGHTS: lambda part: judge_hyperplane(part, optimum, names, what),
-        LINE: lambda part: judge_boundary(part, optimum, names),
-        ALPHAS: lambda part: judge_alphas(part, optimum),
-        SUPPORT: lambda part: judge_support_vectors(
-            part, optimum, None if rows is None else np.asarray(rows)
-        ),
+    judges: dict[str, Callable[[str, Optimum], Verdict]] = {
+        WEIGHTS: partial(judge_hyperplane, features=names, what=what),
+        LINE: partial(judge_boundary, features=names),
+        ALPHAS: judge_alphas,
+        SUPPORT: partial(judge_support_vectors, rows=None if rows is None else np.asarray(rows)),
     }
     parts = _parts(_SAYS_NOTHING.sub(" ", plain(text)), asked, names)
     # An equation gives w and b, and they give the boundary.
     for one, other in ((WEIGHTS, LINE), (LINE, WEIGHTS)):
         if asked == one and one not in parts and other in parts:
             parts[one] = parts.pop(other)
-    verdicts = {kind: judges[kind](parts[kind]) for kind in sorted(parts, key=lambda kind: kind != asked)}
+    verdicts = {
+        kind: _judged(judges[kind], parts[kind], optimum)
+        for kind in sorted(parts, key=lambda kind: kind != asked)
+    }
     if list(verdicts) == [asked]:
         return verdicts[asked]
     return _combined(verdicts, asked, what if asked == WEIGHTS and what != BOTH else asked)
+
+
+def _judged(judge: Callable[[str, Optimum], Verdict], text: str, optimum: Optimum) -> Verdict:
+    """The verdict, which is not conclusive if the student's solver may be all that is wrong."""
+    verdict = judge(text, optimum)
+    if verdict.right or verdict.slip:
+        return verdict
+    with suppress(InputError):  # too many ways to place the alphas also leave a doubt
+        if not judge(text, optimum.lenient()).right:
+            return verdict
+    return replace(verdict, conclusive=False).adding(SOLVER_DOUBT)
 
 
 def _parts(text: str, asked: str, features: Sequence[str]) -> dict[str, str]:

@@ -76,6 +76,29 @@ def test_taking_the_other_class_for_positive_is_named():
         assert check(text, CLOUD, -SIDES, 1).right
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_scikit_learns_default_tolerance_passes_and_another_c_does_not(seed):
+    random, y = np.random.default_rng(seed), np.tile([-1, 1], 20)
+    x = random.normal(size=(40, 2)) + 0.6 * y[:, None]
+    x = x * [1, 8] + [10, 50] if seed % 2 else x
+    peer, other = (SVC(kernel="linear", C=c).fit(x, y) for c in (1, 0.05))
+    for check, text in (
+        (answers.check_hyperplane, f"{peer.coef_} {peer.intercept_}"),
+        (answers.check_boundary, f"{peer.coef_} {peer.intercept_}"),
+        (answers.check_alphas, str(np.abs(peer.dual_coef_))),
+        (answers.check_support_vectors, str(peer.support_)),
+    ):
+        verdict = check(text, x, y, 1)
+        assert verdict.right and verdict.conclusive
+    assert answers.check_w(str(-peer.coef_), x, y, 1).slip == "flipped_sign"
+    assert not answers.check_hyperplane(f"{other.coef_} {other.intercept_}", x, y, 1).right
+
+
+def test_a_near_miss_that_a_solver_may_have_caused_is_not_conclusive():
+    near, far = (answers.check_b(b, *A4) for b in ("-2.2400", "-2.2600"))
+    assert (near.right, near.conclusive, far.right, far.conclusive) == (False, False, False, True)
+
+
 def test_b_averaged_over_bound_alphas_is_named():
     peer = SVC(kernel="linear", tol=1e-9).fit(CLOUD, SIDES)
     b = np.mean(SIDES[peer.support_] - peer.support_vectors_ @ peer.coef_[0])
@@ -106,7 +129,7 @@ def test_any_optimal_b_is_right(b, right):
         (SQUARE, "0.123 0.377 0.123 0.377 0", True),
         (SQUARE, "0.00 0.50 0.00 0.50 0.00", True),
         (SQUARE, "0.50 0.50", True),
-        (SQUARE, "0.123 0.377 0.125 0.375 0", False),
+        (SQUARE, "0.123 0.377 0.129 0.371 0", False),
         (SQUARE, "0.50 0.00 0.00 0.50 0.00", False),
         (SQUARE, "0.60 -0.10 0.60 -0.10 0.00", False),
         (SQUARE, "0.25 0.25 0.25 0.25 0.01", False),
