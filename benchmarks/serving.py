@@ -47,16 +47,17 @@ def serve(command: Sequence[str], folder: Path = ROOT, port: int = 0, **environm
         process.wait()
 
 
-def chromium_path() -> str | None:
-    return os.environ.get("FITSCOPE_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+def chromium_path(*preferred: str) -> str | None:
+    found = map(shutil.which, (*preferred, "chromium", "chromium-browser"))
+    return os.environ.get("FITSCOPE_CHROMIUM") or next(filter(None, found), None)
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(path: str | None = None, switches: Sequence[str] = ()) -> Iterator[Browser]:
     with sync_playwright() as playwright:
         # Software WebGL lets a machine without a GPU draw the three-feature plane.
         browser = playwright.chromium.launch(
-            executable_path=chromium_path(), args=["--enable-unsafe-swiftshader"]
+            executable_path=path or chromium_path(), args=["--enable-unsafe-swiftshader", *switches]
         )
         yield browser
         browser.close()

@@ -9,6 +9,13 @@ from benchmarks import serving
 # One BLAS thread a worker: more only fight over the cores.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+# Most of a browser test would go on compiling Streamlit's and Plotly's scripts. With these switches the tabs
+# of a profile share one process, which keeps what it has compiled and does not optimise it for a brief visit.
+QUICK_START = [
+    "--process-per-site",
+    "--js-flags=--no-flush-bytecode --no-script-streaming --no-maglev --no-turbofan",
+]
+
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.register_profile("long", deadline=None, max_examples=20_000, database=None)
 settings.load_profile(os.environ.get("FITSCOPE_PROFILE", "quick"))
@@ -25,9 +32,9 @@ def reference():
 
 @pytest.fixture(scope="session")
 def browser():
-    if not serving.chromium_path():
+    if not (path := serving.chromium_path("chromium-headless-shell")):
         if os.environ.get("CI"):
             pytest.fail("CI must run the browser tests, but there is no chromium on the PATH")
         pytest.skip("no chromium on the PATH; install it, or set FITSCOPE_CHROMIUM")
-    with serving.chromium() as launched:
+    with serving.chromium(path, QUICK_START) as launched:
         yield launched

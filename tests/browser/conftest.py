@@ -3,6 +3,8 @@ import pytest
 from benchmarks import serving
 from tests.browser.tab import Tab
 
+LAPTOP = {"width": 1366, "height": 768}
+
 
 @pytest.fixture(scope="session")
 def server(browser):
@@ -10,17 +12,39 @@ def server(browser):
         yield running
 
 
+@pytest.fixture(scope="session")
+def new_page(browser, server):
+    """Opens a tab in the profile that has these options. Each profile keeps one more, to keep its process."""
+    idle = {}
+
+    def opened(**options):
+        if (key := repr(sorted(options.items()))) not in idle:
+            idle[key] = browser.new_context(viewport=LAPTOP, **options).new_page()
+            if not options.get("offline"):
+                Tab(idle[key], server.url).go("knn")
+        if not options.get("offline"):
+            idle[key].evaluate("localStorage.clear()")  # Streamlit notes there whether the sidebar is open
+        return idle[key].context.new_page()
+
+    return opened
+
+
 @pytest.fixture
-def visit(browser, server):
+def visit(new_page, server):
     """Opens a link as a new visitor. No test may raise a script error or fetch from elsewhere."""
     tabs = []
 
-    def open_link(link, base=server.url, **options):
-        context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options)
-        tabs.append(Tab(context.new_page(), base))
+    def open_link(link, base=server.url, viewport=None, color_scheme=None, **options):
+        page = new_page(**options)
+        if viewport:
+            page.set_viewport_size(viewport)
+        if color_scheme:
+            page.emulate_media(color_scheme=color_scheme)
+        tabs.append(Tab(page, base))
         return tabs[-1].go(link) if link is not None else tabs[-1]
 
     yield open_link
-    for tab in tabs:
-        tab.page.context.close()
+    for context in {tab.page.context for tab in tabs}:
+        for page in context.pages[1:]:
+            page.close()
     assert not [problem for tab in tabs for problem in tab.problems]

@@ -101,9 +101,9 @@ def offline(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def from_the_app(browser, server, tmp_path_factory):
+def from_the_app(new_page, server, tmp_path_factory):
     """A file that was made in the app from a new table, and what the app showed at every slider step."""
-    tab = Tab(browser.new_context().new_page(), server.url).go("data").upload(melons())
+    tab = Tab(new_page(), server.url).go("data").upload(melons())
     seen = []
     for link, key in STEPS:
         features = "" if "features" in link else "&features=days&features=girth"
@@ -115,7 +115,7 @@ def from_the_app(browser, server, tmp_path_factory):
     assert "days, girth, ripe and sugar from “melons.csv”" in tab.text
     path = tmp_path_factory.mktemp("melons") / "melons.html"
     path.write_bytes(tab.download("Save the file"))
-    tab.page.context.close()
+    tab.page.close()
     assert not tab.problems
     assert all(len({tuple(step) for step in sweep}) > 3 for sweep in seen)
     return path, seen
