@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -21,6 +22,10 @@ settings.register_profile("long", deadline=None, max_examples=20_000, database=N
 settings.load_profile(os.environ.get("FITSCOPE_PROFILE", "quick"))
 
 
+def pytest_collection_finish():
+    gc.freeze()  # libraries and tests never become garbage, so the collector need not look at them again
+
+
 @pytest.fixture(scope="session")
 def reference():
     """The folder of public files that may be tested against but not redistributed."""
@@ -36,5 +41,6 @@ def browser():
         if os.environ.get("CI"):
             pytest.fail("CI must run the browser tests, but there is no chromium on the PATH")
         pytest.skip("no chromium on the PATH; install it, or set FITSCOPE_CHROMIUM")
-    with serving.chromium(path, QUICK_START) as launched:
+    # Without hinting, the headless shell sets text as Chromium does.
+    with serving.chromium(path, [*QUICK_START, "--font-render-hinting=none"]) as launched:
         yield launched

@@ -14,14 +14,14 @@ def server(browser):
 
 @pytest.fixture(scope="session")
 def new_page(browser, server):
-    """Opens a tab in the profile that has these options. Each profile keeps one more, to keep its process."""
+    """Opens a tab in the profile that has these switches. Each profile keeps one more, to keep its process."""
     idle = {}
 
     def opened(**options):
-        if (key := repr(sorted(options.items()))) not in idle:
+        if (key := frozenset(name for name in options if options[name])) not in idle:
             idle[key] = browser.new_context(viewport=LAPTOP, **options).new_page()
             if not options.get("offline"):
-                Tab(idle[key], server.url).go("knn")
+                idle[key].goto(f"{server.url}/_stcore/health")
         if not options.get("offline"):
             idle[key].evaluate("localStorage.clear()")  # Streamlit notes there whether the sidebar is open
         return idle[key].context.new_page()
