@@ -18,16 +18,37 @@ LINKS = {
     "svm-rbf": f"svm?data=moons&kernel=rbf&C=1&tab=none&{NO_TRUTH}",
     "cross-validation": "compare?data=moons&tab=validation&method=knn",
     "truth": "knn?data=mixture&k=7&hide=test",
+    "lesson": "lessons?lesson=overfitting&step=2",
+    "fitscope": "knn?data=moons&k=1",
 }
+FOLDER = Path(__file__).parent
+
+
+def image(content):
+    return Image.open(io.BytesIO(content)).convert("RGB")
+
+
+def save_picture(tab, name):
+    picture = image(tab.page.locator(".fs-step" if name == "lesson" else ".fs-stage").last.screenshot())
+    # A palette makes the file a third of the size.
+    picture.quantize(128, Image.Quantize.FASTOCTREE).save(FOLDER / f"{name}.png", optimize=True)
+
+
+def save_drag(tab, name):
+    """The whole page, while k is dragged from 1 to 50."""
+    drag, frames = tab.grab("k"), []
+    for k in (1, 2, 3, 5, 7, 10, 15, 21, 29, 39, 50):
+        drag((k - 1) / 49)
+        frame = image(tab.settle().page.screenshot()).resize((1024, 576), Image.Resampling.LANCZOS)
+        frames.append(frame.quantize(96, Image.Quantize.FASTOCTREE))
+    durations = [1200, *[400] * (len(frames) - 2), 1200]
+    frames[0].save(FOLDER / f"{name}.gif", append_images=frames[1:], duration=durations, loop=0)
+
 
 if __name__ == "__main__":
     with serving.chromium() as browser, serving.serve(serving.streamlit()) as server:
         for name in sys.argv[1:] or LINKS:
-            page = browser.new_page(viewport={"width": 1200, "height": 800})
-            Tab(page, server.url).go(LINKS[name])
-            picture = Image.open(io.BytesIO(page.locator(".fs-stage").last.screenshot())).convert("RGB")
-            # A palette makes the file a third of the size.
-            picture.quantize(128, Image.Quantize.FASTOCTREE).save(
-                Path(__file__).with_name(f"{name}.png"), optimize=True
-            )
+            save, width, height = (save_drag, 1366, 768) if name == "fitscope" else (save_picture, 1200, 800)
+            page = browser.new_page(viewport={"width": width, "height": height})
+            save(Tab(page, server.url).go(LINKS[name]), name)
             page.close()

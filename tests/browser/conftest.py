@@ -14,7 +14,7 @@ def server(browser):
 
 @pytest.fixture(scope="session")
 def new_page(browser, server):
-    """Opens a tab in the profile that has these switches. Each profile keeps one more, to keep its process."""
+    """Opens a tab in the profile with these switches on. An idle tab keeps each profile's process alive."""
     idle = {}
 
     def opened(**options):
