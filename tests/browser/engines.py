@@ -37,7 +37,7 @@ def _webkit(options, environment, tries=3):
     """Now and then its browser does not start, and its driver would then wait for ever."""
     service = webdriver.WebKitGTKService(shutil.which("WebKitWebDriver"), env=environment)
     # This is the only way to give that driver's requests a time limit.
-    socket.setdefaulttimeout(60)
+    socket.setdefaulttimeout(20)
     try:
         return webdriver.WebKitGTK(options, service)
     except (HTTPError, WebDriverException):

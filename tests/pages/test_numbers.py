@@ -93,6 +93,25 @@ def test_confusion_precision_recall_and_roc():
     assert f"Recall {metrics.recall_score(y_test, predicted, pos_label=0):.1%}" in visitor.text
     area = metrics.roc_auc_score(y_test, model.predict_proba(x_test)[:, 1])
     assert visitor.charts[1].panels["roc"]["title"].endswith(f"{area:.3f}")
+    visitor.app.session_state["wrong_rows"] = True
+    listed = [int(row[0]) for row in visitor.run().tables[1][1:]]
+    assert listed == split("moons").test.rows[predicted != y_test].tolist()
+
+
+def test_a_verdict_names_the_setting_with_the_least_leave_one_out_error():
+    x, y = split("sine", "regression").arrays()[:2]
+    models = [make_pipeline(PolynomialFeatures(degree), LinearRegression()) for degree in range(9)]
+    errors = [metrics.mean_squared_error(y, cross_val_predict(m, x, y, cv=LeaveOneOut())) for m in models]
+    chart, best = Visitor("regression?data=sine&model=polynomial&degree_max=8").chart, np.argmin(errors)
+    assert f"Degree 1 underfits: the more flexible degree {best} does better" in chart.sentences(degree=1)
+    assert f"Degree {best} is a good choice: no other degree does better" in chart.sentences(degree=best)
+
+
+def test_no_setting_is_called_good_on_labels_that_are_noise():
+    rows = np.random.default_rng(0).random((200, 3))
+    table = "a,b,label\n" + "".join(f"{a:.3f},{b:.3f},{'xy'[int(c > 0.8)]}\n" for a, b, c in rows)
+    chart = Visitor("knn").upload({"noise.csv": table}).chart
+    assert all("No k does clearly better than guessing" in chart.sentences(k=step) for step in (0, 4, 30))
 
 
 def test_the_neighbours_of_a_point_are_listed_joined_and_circled_in_scaled_units(exact_marks):
@@ -230,6 +249,17 @@ def test_data_that_is_not_separable_is_shown_a_point_in_both_hulls():
         rows = [(int(row), value(weight)) for row, own, weight in visitor.tables[0][1:] if own == label]
         mixed = sum(weight * data.train.x[data.train.rows == row][0] for row, weight in rows)
         assert mixed == pytest.approx([point["x"][0], point["y"][0]], abs=1e-4)
+
+
+def test_three_unlike_features_get_a_cube_that_is_seen_along_the_plane():
+    features = ["bill_length_mm", "body_mass_g", "bill_depth_mm"]
+    chart = Visitor("svm?data=penguins&scaling=none&" + "&".join(f"features={f}" for f in features)).chart
+    scene, (x, y, *_) = chart.figure("fit")["layout"]["scene"], split("penguins", features=features).arrays()
+    assert "on unequal axes" in chart.panels["fit"]["title"]
+    assert list(scene["aspectratio"].values()) == [1, 1, 1]
+    x, rows = x / np.ptp(x, axis=0), y != "Gentoo"
+    (w,), eye = SVC(kernel="linear", C=100).fit(x[rows], y[rows]).coef_, [*scene["camera"]["eye"].values()]
+    assert abs(w @ eye) < 0.35 * np.linalg.norm(w) * np.linalg.norm(eye)
 
 
 def test_three_features_get_the_plane_and_more_get_a_histogram():

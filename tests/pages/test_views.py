@@ -19,6 +19,7 @@ from fitscope.pages.knn.view import KnnView
 from fitscope.pages.least_squares.view import LeastSquaresView
 from fitscope.pages.offline import report
 from fitscope.pages.regression.view import RegressionView
+from fitscope.pages.source import remarks
 from fitscope.pages.source.datasets import PASTED, Upload
 from fitscope.pages.svm.by_hand import ByHandView
 from fitscope.pages.svm.view import SvmView
@@ -82,6 +83,22 @@ def test_the_script_prints_the_views_errors(printed, view_class, data, parameter
     errors = errors or [float(rate) for rate in re.findall(r"error: (\S+)", output)]
     assert len(errors) >= 2
     assert errors == pytest.approx(shown_errors(view), rel=1e-3, abs=6e-4)
+
+
+def test_the_script_says_if_its_file_is_another_version(printed, tmp_path, capsys):
+    name, content = awkward_file("classes")
+    view = KnnView.of(Upload({name: content.encode()}), target=AWKWARD[-1])
+    assert "differs" not in printed(view)
+    (tmp_path / name).write_text(content.replace("0.", "1.", 1), "utf-8")
+    exec(view.script(), {})
+    assert capsys.readouterr().out.startswith(f"“{name}” differs")
+
+
+def test_the_page_names_the_file_that_tests():
+    content = awkward_file("classes")[1].splitlines(keepends=True)
+    files = {"a.csv": "".join(content[:51]).encode(), "b.csv": "".join(content[:1] + content[51:]).encode()}
+    view = KnnView.of(Upload(files), target=AWKWARD[-1])
+    assert "The test rows are those of “b.csv”." in remarks.subject(view.selection)
 
 
 @pytest.mark.parametrize(
