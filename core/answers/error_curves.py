@@ -13,7 +13,8 @@ from ..errors import InputError
 from ..inputs import Floats, Ints, Labels, as_count, as_labels, as_matrix, as_vector, check_choice
 from .members import listed
 from .names import Numbers, check_once, subscripts
-from .parsing import parse_numbers
+from .parsing import numbers_in
+from .remarks import allows_a_remark
 from .tie_orders import FURTHER_NEIGHBORS, MOST_COUNTS, TieOrders
 from .verdict import Reading, Slip, Verdict, judge
 
@@ -65,6 +66,7 @@ _CURVE_WORDS = {
 _OTHER_MEASURES = {"accuracy", "accuracies", "acc", "rmse", "rms", "sse", "rss", "mae"}
 
 
+@allows_a_remark
 def check_knn_curve(
     text: str,
     x_train: ArrayLike,
@@ -141,6 +143,7 @@ def check_knn_curve(
     return _up_to(_as_named(verdict, numbers, which), "k", ks, first, step, last)
 
 
+@allows_a_remark
 def check_knn_regression_curve(
     text: str,
     x_train: ArrayLike,
@@ -174,6 +177,7 @@ def check_knn_regression_curve(
     return _up_to(_as_named(judge([reading], groups), numbers, which), "k", ks, first, step, last)
 
 
+@allows_a_remark
 def check_polynomial_curve(
     text: str,
     x_train: ArrayLike,
@@ -201,8 +205,8 @@ def check_polynomial_curve(
 
 
 def _parse(text: str, key: str) -> Numbers:
-    """The numbers, with the subscripts of names such as error_3 as their index."""
-    numbers = parse_numbers(text)
+    """The numbers of plain text, with the subscripts of names such as error_3 as their index."""
+    numbers = numbers_in(text)
     places, names = subscripts(numbers, key, f"{key} = 3: 0.25")
     if not names:
         return numbers
@@ -272,10 +276,13 @@ def largest_k(which: str, sizes: dict[str, int]) -> int:
 
 
 def _up_to(verdict: Verdict, name: str, values: Ints, first: int, step: int, last: int | None) -> Verdict:
-    """Say so if the answer has no error for some of first, first + step, ..., last."""
+    """Say so if the answer lacks some of first, first + step, ..., last, or if a wrong one has others too."""
     if last is None:
         return verdict
     asked = np.arange(first, as_count(last, f"The last {name}", first, 1_000_000) + 1, step)
+    if not verdict.right and not verdict.slip and len(extra := np.setdiff1d(values, asked)):
+        surplus = f"No number was asked for at {name} = {listed(extra.tolist())}."
+        verdict = replace(verdict, conclusive=False).adding(surplus)
     if not (missing := np.setdiff1d(asked, values).tolist()):
         return verdict
     return replace(verdict, complete=False).adding(f"There is no number for {name} = {listed(missing)}.")

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..inputs import Floats
 from ..polynomial import MAX_DEGREE
-from .notation import DECIMAL
+from .notation import DECIMAL, last_place
 from .weight_names import CONSTANTS
 
 MAX_LENGTH = 3_000
@@ -21,6 +21,8 @@ _TOKEN = re.compile(rf"\s*+(?:(?P<number>{DECIMAL})|@(?P<feature>[0-9]+)@|(?P<sy
 _SUBSCRIPTED = re.compile(r"(?<![^\W\d])x_?(?:([0-9]{1,3})|[{(]([0-9]{1,3})[})]|\[([0-9]{1,3})\])", re.I)
 _TITLE = re.compile(r"(?s).*(?::|\b(?:is|so|line|boundary|hyperplane|equation|polynomial|fit)\b)", re.I)
 _FUNCTION_NAME = re.compile(r"\s*(?:[^\W\d][\w ]*(?:\([\w@, {}]*\))?|w ?['*]? ?(?:x|@1@) ?\+ ?b)\s*")
+# Any name may stand before a fit's equals sign, but not arithmetic, or another value.
+_NO_TARGET = re.compile(r"= *[-+0-9.@(\[]|\A[-+*/^0-9.@\s]*[-+*/0-9] *y\b|[-+*/] +[0-9.@]|\by *[-+*/^]")
 # sign(f) and f > 0 are both the classifier of f.
 _SIGN_OF = re.compile(r"\b(?:np\.)?(?:sign|sgn) ?(?=\()|(?:>=?|≥) ?0\s{0,9}\Z")
 _DOT_PRODUCT = re.compile(r"[\[(]([-+0-9.e/,;& ]{3,400})[\])]'? ?[*@]? ?x(?![\w\[(^])")
@@ -33,17 +35,17 @@ class _NoFormula(Exception):
 def read_fit(text: str, features: Sequence[str]) -> Terms | None:
     """The terms of "y = ...", up to the highest power that it has. None if `text` is no such formula.
 
-    `text` is plain notation. `features` has a name for each feature, which may be empty.
+    `text` is plain notation. `features` has a word for each feature, which may be empty.
     """
     try:
         *named, formula = _sides(text, features)
-        if len(named) > 1 or not all(map(_FUNCTION_NAME.fullmatch, named)) or "@" not in formula:
+        if "@" not in formula or _NO_TARGET.search("=".join(named)):
             return None
-        terms = _Parser(formula, len(features)).formula()
+        terms = _Parser(formula, len(features), rounds_whole=True).formula()
     except _NoFormula:
         return None
-    # A whole number may be a rounded one, as it may in a list.
-    terms[1, (terms[1] == 0) & (terms[0] != 0) & (terms[0] % 1 == 0)] = 0.5
+    # The 1 that is not written in "x + 2.5" may be rounded too.
+    terms[1, (terms[1] == 0) & (np.abs(terms[0]) == 1)] = 0.5
     return terms if len(features) > 1 else terms[:, : np.flatnonzero(terms.any(axis=0)).max(initial=0) + 1]
 
 
@@ -94,9 +96,10 @@ def _with_numbered_features(text: str, features: Sequence[str]) -> str:
         return re.sub(rf"(?<![^\W\d]){re.escape(name)}(?![\w\[{{])", f"@{feature}@", text, flags=re.I)
 
     for feature, name in sorted(enumerate(features, 1), key=lambda pair: -len(pair[1])):
-        # A column may be called "1", and "x1" is read below.
-        if name[:1].isalpha() and name.lower() in text.lower() and not re.fullmatch(r"x[0-9]+|e", name):
+        if name and name.lower() in text.lower() and name != f"x{feature}":  # which is read below
             text = replaced(text, name, feature)
+    if len(features) == 1:  # a spreadsheet's trend line loses its raised exponents when copied
+        text = re.sub(r"(?<![^\W\d])x(?=[2-9]\b)", "x^", text)
     subscripts = [int("".join(parts)) for parts in _SUBSCRIPTED.findall(text)]
     first = 0 if 0 in subscripts and len(features) not in subscripts else 1
     text = _SUBSCRIPTED.sub(lambda found: f"@{int(''.join(found.groups(''))) + 1 - first}@", text)
@@ -106,10 +109,19 @@ def _with_numbered_features(text: str, features: Sequence[str]) -> str:
     return replaced(replaced(text, "x", 1), "y", 2) if is_x_y_plane else text
 
 
-class _Parser:
-    """A sum of products of powers, by recursive descent. Whole numbers are exact."""
+def _in_fraction(token: re.Match[str]) -> bool:
+    before, after = token.string[: token.start()], token.string[token.end() :]
+    return before.rstrip().endswith("/") or after.lstrip().startswith("/")
 
-    def __init__(self, text: str, features: int) -> None:
+
+class _Parser:
+    """A sum of products of powers, by recursive descent. Whole numbers are exact.
+
+    With `rounds_whole`, those outside brackets and fractions may be rounded, as they may in a list.
+    """
+
+    def __init__(self, text: str, features: int, *, rounds_whole: bool = False) -> None:
+        self.rounds_whole = rounds_whole
         self.tokens = list(_TOKEN.finditer(text.rstrip()))[::-1]
         self.features = features
         self.size = 1 + (MAX_DEGREE if features == 1 else features)
@@ -167,9 +179,9 @@ class _Parser:
             return self._term(int(token["feature"]), 1)
         if not (token and token["number"]):
             raise _NoFormula
-        mantissa, _, exponent = token["number"].lower().partition("e")
-        tolerance = float(f"0.5e{int(exponent or 0) - len(mantissa.partition('.')[2])}")
-        return self._term(0, float(token["number"]), 0 if token["number"].isdigit() else tolerance)
+        is_exact = token["number"].isdigit() and (depth or not self.rounds_whole or _in_fraction(token))
+        tolerance = 0 if is_exact else float(f"0.5e{last_place(token['number'])}")
+        return self._term(0, float(token["number"]), tolerance)
 
     def _term(self, column: int, value: float, tolerance: float = 0) -> Terms:
         terms = np.zeros((2, self.size))

@@ -12,7 +12,7 @@ from .formulas import read_boundary
 from .optimum import SOLVER_ADVICE, Optimum
 from .parsing import numbers_in
 from .verdict import Reading, Slip, Verdict, judge
-from .weight_names import SLOPES, orders
+from .weight_names import SLOPES, leaves_order_open, orders
 
 # Which of w1, w2, ..., b each check asks for.
 ASKED = {"w and then b": slice(None), "w": slice(-1), "b": slice(-1, None)}
@@ -44,6 +44,8 @@ def judge_hyperplane(text: str, optimum: Optimum, features: Sequence[str], what:
     verdict = judge(readings, groups, advice=partial(_advice, optimum, what))
     if not verdict.right and not (verdict.slip and verdict.conclusive) and len(verdict.given) > 1:
         verdict = _at_another_scale(readings, optimum, what) or verdict
+    if verdict.slip == B_FIRST.id and _may_start_with_b(text, features):
+        verdict = replace(verdict, conclusive=False)
     low, high = optimum.certificate.b_range
     if what == "w" or low == high:
         return verdict
@@ -53,11 +55,38 @@ def judge_hyperplane(text: str, optimum: Optimum, features: Sequence[str], what:
 
 def judge_boundary(text: str, optimum: Optimum, features: Sequence[str]) -> Verdict:
     """The same, where the scale and the sign do not matter."""
-    readings, _ = _readings(_read(text, optimum, features, BOTH)[0], optimum, BOTH)
+    choices = _read(text, optimum, features, BOTH)[0]
+    if _may_start_with_b(text, features):
+        values, tolerances = choices[0][:2]
+        choices.append((np.roll(values, -1), np.roll(tolerances, -1), "The first number was read as b."))
+    readings, _ = _readings(choices, optimum, BOTH)
     verdict = judge(
         _rescaled(readings, optimum, BOTH), [], advice=partial(_advice, optimum, BOTH), says_where=False
     )
     return replace(verdict, message=f"{verdict.message} Your w and b were brought to the SVM's scale.")
+
+
+def judge_margin(text: str, optimum: Optimum) -> Verdict:
+    """The distance from the boundary to the margin, or from one margin to the other."""
+    numbers, half = numbers_in(text), optimum.dual.margin
+    share = np.linalg.norm(optimum.allowance[:-1]) * half
+
+    def reading(width: float, note: str) -> Reading:
+        right = np.array([width])
+        return Reading(
+            numbers.values,
+            numbers.tolerances,
+            lambda _: "the margin",
+            lambda _: right,
+            lambda _: share * right,
+            note,
+        )
+
+    return judge([reading(half, "It was read as 1/‖w‖."), reading(2 * half, "It was read as 2/‖w‖.")], [])
+
+
+def _may_start_with_b(text: str, features: Sequence[str]) -> bool:
+    return not read_boundary(text, features) and leaves_order_open(numbers_in(text), features)
 
 
 def _read(text: str, optimum: Optimum, features: Sequence[str], what: str) -> tuple[list[_Given], bool]:

@@ -9,6 +9,12 @@ _RANGE = re.compile(r"(?<![0-9])([0-9]{1,9})(?:-|:| - | to | through )([0-9]{1,9
 _DOUBT = re.compile(
     r"\b(?:not|no|except|but|than|worst|worse|without|neither|maybe)\b|n't|[<>≤≥≠?…]|\.\.", re.I
 )
+# Other words after a list may be about its last number alone, as in "11, 13, k = 1 overfits".
+_ABOUT_THE_LAST = re.compile(
+    r" *+(?!(?:are|were|give|have|do|tie|lie|both|all|each|equally|with|at|for|as|because|since|which|and|by"
+    r"|counting|counted|dtype)\b)[^\W\d]",
+    re.I,
+)
 _BETWEEN = r"(?:[\s,;&=#_*()\[\]{}']|and|or|also|%s)*+"
 
 
@@ -20,6 +26,9 @@ def whole_numbers(text: str, word: str, example: str) -> list[int]:
     text = re.sub(r"(?:np\.)?u?int(?:32|64)|(?<=[0-9])\.0{0,20}(?![0-9.])", " ", text)
     pieces = re.split(r"[0-9]+", _RANGE.sub(" 0 ", text), maxsplit=MAX_NUMBERS + 1)
     is_list = all(re.fullmatch(_BETWEEN % word, piece, re.I) for piece in pieces[1:-1])
+    if len(pieces) > 2:
+        opens_a_remark = pieces[-2].count("(") > pieces[-2].count(")") and "(" not in pieces[0]
+        is_list = is_list and not opens_a_remark and not _ABOUT_THE_LAST.match(pieces[-1])
     if (
         len(pieces) < 2
         or not is_list

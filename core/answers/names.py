@@ -102,7 +102,8 @@ def subscripts(numbers: Numbers, key: str, example: str) -> tuple[list[int], lis
         repeat_index = numbers.index is not None and [name.subscript for name in last_words] == list(
             numbers.index
         )
-        if len({name.stem if repeat_index else name.text for name in last_words}) > 1:
+        is_interrupted = numbers.index is None and bool(last_words) and not groups[0].names
+        if is_interrupted or len({name.stem if repeat_index else name.text for name in last_words}) > 1:
             raise unknown_names((group.text for group in groups), f"Paste one list, or write {example}.")
         return [], []
     places, names = [], []

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from ..errors import InputError
 
 MAX_CHARACTERS = 500_000
+# A whole number's zeros may be rounding only after this many significant digits.
+FEWEST_DIGITS = 3
 DECIMAL = r"(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:[eE][-+]?[0-9]{1,4})?"
 
 _CHARACTERS = str.maketrans(
@@ -56,6 +58,7 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]{1,9}", lambda m: "^" + m[0].translate(_SUPERSCRIPTS)),
     (r"(?<=[\w)]) ?(?:\*\*|\.?\^) ?(?:[({]([-+]?[0-9]{1,4})[)}]|(?=[-+]?[0-9]))", lambda m: f"^{m[1] or ''}"),
     (r"(?<=[0-9.]) ?[*×x] ?10\^(?=[-+]?[0-9])", "e"),
+    (r"(?<![\w.])10\^(?=[-+]?[0-9])", "1e"),
     # NumPy's poly1d prints its exponents on a line above.
     (r"\A\s*+((?:[0-9]{1,2}+ *+){1,30}+)\n([^\n=^]{1,200}? x [^\n=^]{0,2000})\s*+\Z", _with_exponents),
     # R, and the prompts of R, MATLAB and Python
@@ -65,6 +68,10 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"<-(?![0-9./, -]{1,400}+>)", "="),
     (r"Columns? [0-9]{1,9}(?: (?:through|to|and) [0-9]{1,9})?:?|shape=\([0-9, ]{0,40}\)|Length: [0-9]{1,9}"
      r"|Name: [^,\n]{0,80},|(?<![0-9./])[0-9]{1,9}×[0-9]{1,9}(?![0-9./])", " "),
+    # Labels, and the rule under a table's header
+    (r"(?<![\w.])([0-9]{1,9})-?NN\b ?[:=]?", r"k=\1:"),
+    (r"((?:\b(?:k|degree) ?=? ?|(?m:^))[0-9]{1,9}:?) ?(?:->|=>|→)", r"\1:"),
+    (r"(?m:^(?=.{0,9}--)[-|:+ ]{3,400}+$)", ""),
     # Signs and full stops as people type them
     (r"×", "*"),
     (r"[<⟨]([-+0-9./, ]{1,400}+)[>⟩]", r"(\1)"),
@@ -77,13 +84,27 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
 _COMPILED = [(re.compile(pattern), replacement) for pattern, replacement in _REWRITES]
 
 
-def plain(text: str) -> str:
-    """The same answer without its markup. Refuses what is not text, or is too long."""
+def as_text(text: str) -> str:
+    """Refuses what is not text, or is too long."""
     if not isinstance(text, str):
         raise InputError(f"An answer must be text, but it is of type {type(text).__name__}.")
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"An answer may have {MAX_CHARACTERS:,} characters, but this has {len(text):,}.")
-    text = _without_html(text).replace("\r\n", "\n").translate(_CHARACTERS)
+    return text
+
+
+def last_place(number: str) -> int:
+    """The power of ten of a DECIMAL's last significant digit. In 49300 and in 50000 that is the third."""
+    mantissa, _, exponent = number.lower().lstrip("+-").partition("e")
+    if mantissa.isdigit() and not exponent:
+        digits = mantissa.lstrip("0")
+        return max(0, len(digits) - max(FEWEST_DIGITS, len(digits.rstrip("0"))))
+    return int(exponent or 0) - len(mantissa.partition(".")[2])
+
+
+def plain(text: str) -> str:
+    """The same answer without its markup."""
+    text = _without_html(as_text(text)).replace("\r\n", "\n").translate(_CHARACTERS)
     for pattern, replacement in _COMPILED:
         text = pattern.sub(replacement, text)
     first_place = _R_PLACE.search(text)

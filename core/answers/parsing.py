@@ -10,7 +10,7 @@ import numpy as np
 from ..errors import InputError
 from .factors import Factor, without_factors
 from .names import Group, Name, Numbers
-from .notation import DECIMAL, plain
+from .notation import DECIMAL, last_place, plain
 
 MAX_NUMBERS = 50_000
 # A list with this many significant digits was printed by a program, which drops trailing zeros.
@@ -25,7 +25,7 @@ _TOKEN = re.compile(
     (?P<label>[0-9]{{1,9}}) ["']?\ ?:
     | (?P<number>[-+]?{DECIMAL}) (?:\ ?/\ ?(?P<below>{DECIMAL}))? (?P<percent>\ ?%)? (?![\w.+-])
     | (?P<word>[^\W\d]\w*+(?:[.-][^\W\d]\w*+)*+ (?:{_SUBSCRIPT})?)
-        (?:\^?\*(?=\ *[=:]))? (?P<call>\((?=[-+.0-9]))?
+        (?:\^?\*(?=\ *[=:≈]))? (?P<call>\((?=[-+.0-9]))?
     | (?P<newline>\n)
     | (?P<gap>(?:[^\S\n]|[,;:=\[\](){{}}"'|#%&$≈])++)
     | (?P<other>.)
@@ -48,6 +48,7 @@ class _Number:
     value: float
     tolerance: float
     digits: int
+    is_whole: bool
     percent: bool
     line: int
     follows_equals: bool
@@ -203,18 +204,19 @@ def _add_name(groups: list[Group], name: Name, gap: str) -> Name:
 
 def _number(token: re.Match[str], line: int, follows_equals: bool) -> _Number:
     mantissa, _, exponent = token["number"].lower().partition("e")
-    power = int(exponent or 0) - (2 if token["percent"] else 0)
-    value = float(f"{mantissa}e{power}")
-    tolerance = float(f"0.5e{power - len(mantissa.partition('.')[2])}")
-    digits = len(mantissa.replace(".", "").lstrip("+-0"))
+    shift = 2 if token["percent"] else 0
+    value = float(f"{mantissa}e{int(exponent or 0) - shift}")
+    place, is_whole = last_place(token["number"]), token["number"].lstrip("+-").isdigit()
+    tolerance = float(f"0.5e{place - shift}")
+    digits = len(mantissa.replace(".", "").lstrip("+-0")) - (place if is_whole else 0)
     if token["below"]:
         below = float(token["below"])
         value, tolerance, digits = value / below if 0 < below < np.inf else np.inf, 0.0, 0
-    return _Number(value, tolerance, digits, bool(token["percent"]), line, follows_equals)
+    return _Number(value, tolerance, digits, is_whole, bool(token["percent"]), line, follows_equals)
 
 
 def _times(number: _Number, factor: Factor) -> _Number:
-    is_exact = factor.is_ratio and number.tolerance == 0.5
+    is_exact = factor.is_ratio and number.is_whole
     tolerance = 0.0 if is_exact else number.tolerance * abs(factor.value)
     return replace(number, value=number.value * factor.value, tolerance=tolerance)
 
@@ -255,7 +257,11 @@ def _table_index(numbers: list[_Number], groups: list[Group], *, bracketed: bool
         and _counts_up(whole(line[0] for line in lines[1:] if len(line) == 2))
     ):
         lines = lines[1:]  # a header with a number in it, such as pandas' ",0"
-    width, header = len(lines[0]), groups[0].names
+    header = groups[0].names
+    has_line_numbers = whole(line[0] for line in lines) == list(range(len(lines)))
+    if has_line_numbers and len(header) == 2 and header[0].key and all(len(line) == 3 for line in lines):
+        lines = [line[1:] for line in lines]  # pandas' index, which has no name in the header
+    width = len(lines[0])
     if width > 1 and all(len(line) == width for line in lines):
         if width == 2 and len(groups) == 1 and len(header) > 1 and 2 in (len(header), groups[0].fields):
             for at, key in enumerate((header[0].key, header[-1].key)):

@@ -14,13 +14,16 @@ from .verdict import Slip, Verdict, caused_by, on_members
 
 EXAMPLE = "rows 3 and 8, or (1.5, 2), (0, -1)"
 MOST_POINTS = 1_000
+AS_LINES = "But that is so only if the rows count from 2, as under a spreadsheet's header. Count them from 1."
 
 ONLY_MARGIN = Slip(
     "only_on_margin", "the rows inside the margin or beyond it, whose alpha is C, are left out"
 )
 
 _COUNT = re.compile(
-    r"(?<![\w.])[0-9]{1,9} (?:support|SVs)|(?:number of|#) ?support vectors\W{1,4}(?:is )?[0-9]{1,9}", re.I
+    r"(?<![\w.])[0-9]{1,9} (?:support|SVs)|(?:number of|#) ?support vectors\W{1,4}(?:is )?[0-9]{1,9}"
+    r"|\([0-9]{1,9} (?:rows|points|in total|in all|total|altogether)[a-z ]{0,20}\)",
+    re.I,
 )
 _TUPLE = re.compile(r"[\[(]([-+0-9.e/,;\s]{1,2000}+)[\])]")
 _FROM_ZERO = re.compile(r"\[|ind(?:ex|ices)|support_|from 0|0-based", re.I)
@@ -44,6 +47,10 @@ def judge_support_vectors(text: str, optimum: Optimum, rows: Ints | None) -> Ver
         if verdicts and from_zero.right and not _FROM_ZERO.search(text):
             from_zero = replace(from_zero, conclusive=False).adding("Counted from 1, they are not right.")
         verdicts.append(from_zero)
+    if given[0] > 1 and given[-1] <= total + 1:
+        below_header = _verdict(np.array(given) - 2, optimum, numbering + 1)
+        if below_header.right and not any(verdict.right for verdict in verdicts):
+            return replace(below_header, conclusive=False).adding(AS_LINES)
     if not verdicts:
         raise InputError(f"Row numbers run from 1 to {total:,}, but these run to {given[-1]:,}.")
     return max(verdicts, key=lambda verdict: (verdict.right, verdict.slip is not None))

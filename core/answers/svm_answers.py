@@ -11,15 +11,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..errors import InputError
+from .column_names import plain_with_names
 from .formulas import MAX_LENGTH, read_boundary
-from .hyperplanes import BOTH, judge_boundary, judge_hyperplane
+from .hyperplanes import BOTH, judge_boundary, judge_hyperplane, judge_margin
 from .multipliers import judge_alphas
-from .notation import plain
+from .notation import DECIMAL
 from .optimum import Optimum
+from .remarks import past_remark
 from .support_vectors import judge_support_vectors
 from .verdict import Verdict
 
 WEIGHTS, LINE, ALPHAS, SUPPORT = "w and b", "the boundary", "the alphas", "the support vectors"
+MARGIN = "the margin"
 SOLVER_DOUBT = "A solver that stops early, or is given unscaled features, may be to blame."
 
 _NAMES = re.compile(
@@ -34,6 +37,11 @@ _KINDS = {"alphas": ALPHAS, "support": SUPPORT, "weights": WEIGHTS}
 # A part's letter on the sheet, and the general form that students copy before their values.
 _SAYS_NOTHING = re.compile(
     r"(?m:^ {0,9}\([a-e]\))|\bw ?'? ?\*? ?x ?\+ ?b ?= ?0(?![\w./])(?:,? (?:where|with))?"
+)
+_COST = re.compile(rf"\bC ?= ?({DECIMAL})(?![\w/]|,[0-9]):?")
+_MARGIN = re.compile(
+    rf"(?<!on the )\b[Mm]argin(?: width)?(?: is| of| ?[=:])? ?(?:[12] ?/ ?[|‖]{{1,2}}w[|‖]{{1,2}} ?)?[=≈]? ?"
+    rf"({DECIMAL}(?:/[0-9]{{1,9}})?)(?![\w/*]|[,;]? ?(?:and )?[-0-9.])"
 )
 _CLAUSE = re.compile(r"[,;\n]|\b(?:so|and|hence|thus|therefore|i\.e)\b|=>|⇒|→")
 _NUMBER = re.compile(r"(?<!\w)[0-9]")
@@ -88,25 +96,31 @@ def _check(
     features: Sequence[str] = (),
     rows: ArrayLike | None = None,
 ) -> Verdict:
-    names = list(features) or [""] * optimum.x.shape[1]
+    text, names = plain_with_names(text, list(features) or [""] * optimum.x.shape[1])
+    text = _COST.sub(lambda cost: " " if float(cost[1]) == optimum.c else cost[0], text)
     judges: dict[str, Callable[[str, Optimum], Verdict]] = {
         WEIGHTS: partial(judge_hyperplane, features=names, what=what),
         LINE: partial(judge_boundary, features=names),
         ALPHAS: judge_alphas,
+        MARGIN: judge_margin,
         SUPPORT: partial(judge_support_vectors, rows=None if rows is None else np.asarray(rows)),
     }
-    parts = _parts(_SAYS_NOTHING.sub(" ", plain(text)), asked, names)
-    # An equation gives w and b, and they give the boundary.
-    for one, other in ((WEIGHTS, LINE), (LINE, WEIGHTS)):
-        if asked == one and one not in parts and other in parts:
-            parts[one] = parts.pop(other)
-    verdicts = {
-        kind: _judged(judges[kind], parts[kind], optimum)
-        for kind in sorted(parts, key=lambda kind: kind != asked)
-    }
-    if list(verdicts) == [asked]:
-        return verdicts[asked]
-    return _combined(verdicts, asked, what if asked == WEIGHTS and what != BOTH else asked)
+
+    def judge_parts(text: str) -> Verdict:
+        parts = _parts(text, asked, names)
+        # An equation gives w and b, and they give the boundary.
+        for one, other in ((WEIGHTS, LINE), (LINE, WEIGHTS)):
+            if asked == one and one not in parts and other in parts:
+                parts[one] = parts.pop(other)
+        kinds = sorted(parts, key=lambda kind: kind != asked)
+        verdicts = {kind: _judged(judges[kind], parts[kind], optimum) for kind in kinds}
+        if kinds == [asked]:
+            return verdicts[asked]
+        return _combined(verdicts, asked, what if asked == WEIGHTS and what != BOTH else asked)
+
+    text = _SAYS_NOTHING.sub(" ", text)
+    # A remark's whole numbers could be further rows.
+    return judge_parts(text) if asked == SUPPORT else past_remark(text, judge_parts)
 
 
 def _judged(judge: Callable[[str, Optimum], Verdict], text: str, optimum: Optimum) -> Verdict:
@@ -121,7 +135,14 @@ def _judged(judge: Callable[[str, Optimum], Verdict], text: str, optimum: Optimu
 
 
 def _parts(text: str, asked: str, features: Sequence[str]) -> dict[str, str]:
-    """The text by what it is about. Each name starts a part, and what stands before them all is `asked`."""
+    """The text by what it is about."""
+    if (margin := _MARGIN.search(text)) and _NUMBER.search(others := text.replace(margin[0], " ", 1)):
+        return _named_parts(others, asked, features) | {MARGIN: margin[1]}
+    return _named_parts(text, asked, features)
+
+
+def _named_parts(text: str, asked: str, features: Sequence[str]) -> dict[str, str]:
+    """Each name starts a part, and what stands before them all is `asked`."""
     rest, line = _without_equation(text, features)
     starts = [
         (0, WEIGHTS if asked == LINE else asked),

@@ -10,8 +10,8 @@ from ..errors import InputError
 from ..inputs import Floats, Ints, as_matrix
 from .coefficients import NEGLIGIBLE, RELATIVE_ALLOWANCE
 from .names import Group, Numbers
-from .notation import plain
 from .parsing import numbers_in
+from .remarks import allows_a_remark
 from .verdict import Reading, Slip, Verdict, judge
 from .weight_names import CONSTANTS
 
@@ -21,12 +21,13 @@ PLUS_MINUS = Slip("plus_minus_targets", "the targets are -1 and 1 instead of 0 a
 CENTRED = Slip("centred", "the features are centred first, and the biases are not moved back")
 
 
+@allows_a_remark
 def check_weight_matrix(text: str, x: ArrayLike, y: ArrayLike) -> Verdict:
     """W~ row by row: the biases and then each feature's weights, with a column per class in sorted order.
 
     Or one named list for each class, with its bias first.
     """
-    numbers, inputs = numbers_in(plain(text), may_have_index=False), as_matrix(x)
+    numbers, inputs = numbers_in(text, may_have_index=False), as_matrix(x)
     model = least_squares.fit_classifier(inputs, y)
     weights, classes = model.weights, [str(label) for label in model.classes]
     order = _order(numbers, len(weights), classes)

@@ -15,6 +15,7 @@ VECTORS = {"w", "weight", "weights", "coef", "coefs", "coeff", "coeffs", "coeffi
 VECTORS |= {"beta", "β", "theta", "θ", "omega", "ω", "x"}
 LETTERS = "abcde"  # as in ax² + bx + c, or a + bx + cx²
 ALPHAS = {"alpha", "alphas", "α", "lambda", "λ", "dual"}
+FROM_X_UP = "The list was read from x up."
 ADVICE = "Use w, w1, w2, ... and b, or leave the names out."
 
 
@@ -57,6 +58,11 @@ def orders(
     return _placed(terms, first, constant, polynomial, numbers.index)
 
 
+def leaves_order_open(numbers: Numbers, features: Sequence[str]) -> bool:
+    """Whether no name says which of the numbers is the constant."""
+    return all(term.kind in ("weight", "unknown") for term in _terms(numbers, features))
+
+
 def _placed(
     terms: list[Term], first: int, constant: bool, polynomial: bool, index: Ints | None
 ) -> list[tuple[Ints, str]]:
@@ -77,7 +83,7 @@ def _placed(
             raise InputError(
                 f"“{terms[slots[slot]].text}” and “{term.text}” name the same number. Give it once."
             )
-    if len({terms[place].text for place in rest} - {""}) > 1:
+    if {terms[place].text for place in rest} - {"", *(terms[place].text for place in rest[:1])}:
         raise unknown_names((terms[place].text for place in rest), ADVICE)
     wanted = list(range(weights, 0, -1) if polynomial else range(1, weights + 1))
     if constant:
@@ -87,7 +93,7 @@ def _placed(
     if polynomial and 0 in slots and len(left) > 1:
         choices = [
             (left, "The list was read from the highest power down."),
-            (left[::-1], "The list was read from x up."),
+            (left[::-1], FROM_X_UP),
         ]
     filled = [(slots | dict(zip(order, rest, strict=True)), note) for order, note in choices]
     return [(np.array([places[slot] for slot in wanted]), note) for places, note in filled]

@@ -98,9 +98,11 @@ def _question_marks(question: Question, submissions: Submissions) -> list[Mark]:
             for mark, answer in zip(marks, answers, strict=True)
         ]
     if length := question.length:
-        doubt = f"Right for its own degree, but the question asks for degree {length - 1}."
+        doubt = f"The question asks for degree {length - 1}, which has {words.count(length, 'coefficient')}."
         marks = [
-            _for_a_person(doubt, answer) if mark.value == 1 and mark.length != length else mark
+            _for_a_person(f"{doubt} Read as {mark.length}: {mark.feedback}", answer)
+            if (mark.value == 1 and mark.length != length) or (mark.value == 0 and mark.length > length)
+            else mark
             for mark, answer in zip(marks, answers, strict=True)
         ]
     return _without_short_answers(marks, answers) if question.has_free_length else marks

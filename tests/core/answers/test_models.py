@@ -176,7 +176,6 @@ def test_sheet_a5s_whole_family_of_alphas_passes(reference, t):
         ),
         (lambda: answers.check_coefficients("1 2 3", [1, 1, 2], [1, 2, 3]), "many polynomials"),
         (lambda: answers.check_coefficients("1 2", CLOUD, SIDES), "need 3 numbers"),
-        (lambda: answers.check_coefficients("1 2 3", CLOUD[:, [0, 0]], SIDES), "rank is 2"),
     ],
 )
 def test_bad_input_is_explained(call, message):
