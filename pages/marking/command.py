@@ -14,7 +14,9 @@ from fitscope.pages.charts import words
 from fitscope.pages.lessons import publishing, reading
 from fitscope.pages.lessons.command import mistakes_in
 from fitscope.pages.marking import homework, marks, report, submissions
-from fitscope.pages.marking.data_files import DataFiles
+from fitscope.pages.marking.data_files import DataFiles, without_answer
+from fitscope.pages.marking.homework import Question
+from fitscope.pages.marking.submissions import Submissions
 from fitscope.pages.state.cache import Cache
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -23,7 +25,7 @@ BAR_STEPS = 200
 
 @click.command()
 @click.argument("lesson_path", metavar="HOMEWORK", type=FILE)
-@click.argument("answers", type=FILE, required=False)
+@click.argument("paths", metavar="[ANSWERS] [CLASS_LIST]", type=FILE, nargs=-1)
 @click.option(
     "-o",
     "--output",
@@ -34,39 +36,62 @@ BAR_STEPS = 200
     "--data",
     "folder",
     type=click.Path(file_okay=False, path_type=Path),
-    help="Write each student's data files to this new folder. Without -o nothing is marked, so ANSWERS can "
-    "be a class list of ids and seeds.",
+    help="Write each student's data files to this new folder. Without -o nothing is marked, so the "
+    "CLASS_LIST alone will do.",
 )
 @click.option("--id", "id_name", metavar="COLUMN", help="The column of ids, if not the one that is found.")
 def mark(
-    lesson_path: Path, answers: Path | None, output: Path | None, folder: Path | None, id_name: str | None
+    lesson_path: Path, paths: tuple[Path, ...], output: Path | None, folder: Path | None, id_name: str | None
 ) -> None:
-    """Mark a table of answers, with one row for each student."""
-    if not answers and (output or not folder):
-        raise click.UsageError("Give the table of ANSWERS to mark, or only --data to write the data files.")
+    """Mark a table of answers, with one row for each student. A class list gives the seeds by id."""
+    if len(paths) > 2 or (not paths and (output or not folder)):
+        raise click.UsageError(
+            "Give one table of ANSWERS to mark, and perhaps a CLASS_LIST; or only --data to write the data "
+            "files."
+        )
+    with mistakes_in(lesson_path):
+        lesson = reading.from_path(lesson_path)
+        questions = homework.questions_of(lesson, Cache())
+    answers, class_list = _answers_and_class_list(paths, questions)
     if answers and not (output or folder):
         output = answers.with_name(f"{answers.stem}_marks.csv")
     with mistakes_in(lesson_path):
-        lesson = reading.from_path(lesson_path)
-        inputs = [lesson_path, answers, *(lesson_path.parent / name for name in lesson.tables)]
-        _check_outputs(output, folder, [path for path in inputs if path and path.exists()])
-        questions = homework.questions_of(lesson, Cache())
-    table = None
-    if answers:
-        with mistakes_in(answers), answers.open("rb") as file:
-            table = submissions.read(file.read(MAX_BYTES + 1), questions, id_name)
-            click.echo(" ".join(table.notes))
-            if output:
-                with _progress_bar("Marking"):
-                    marked = marks.mark(questions, table)
-    if output:
+        inputs = [lesson_path, *paths, *(lesson_path.parent / name for name in lesson.tables)]
+        _check_outputs(output, folder, [path for path in inputs if path.exists()])
+    table = _read(answers, questions, id_name, class_list) if answers else None
+    if table:
+        click.echo(" ".join(table.notes))
+    for warning in without_answer(questions, class_list or table):
+        click.echo(f"Beware: {warning}", err=True)
+    if answers and table and output:
+        with mistakes_in(answers), _progress_bar("Marking"):
+            marked = marks.mark(questions, table)
         with mistakes_in(output):
             publishing.write_whole(output, to_csv(report.table(marked)).decode())
         _print_summary(marked)
         click.echo(f"Wrote {output}.")
     if folder:
         with mistakes_in(folder):
-            _write_data(folder, DataFiles(questions, table))
+            _write_data(folder, DataFiles(questions, class_list or table))
+
+
+def _read(
+    path: Path, questions: list[Question], id_name: str | None = None, class_list: Submissions | None = None
+) -> Submissions:
+    with mistakes_in(path), path.open("rb") as file:
+        return submissions.read(file.read(MAX_BYTES + 1), questions, id_name, class_list)
+
+
+def _answers_and_class_list(
+    paths: tuple[Path, ...], questions: list[Question]
+) -> tuple[Path | None, Submissions | None]:
+    """Two tables may come in either order."""
+    if len(paths) < 2:
+        return next(iter(paths), None), None
+    for answers, other in (paths, paths[::-1]):
+        if (table := _read(other, questions)).is_class_list:
+            return answers, table
+    raise click.UsageError("One of two tables must be a class list, with ids and seeds but no answers.")
 
 
 def _check_outputs(output: Path | None, folder: Path | None, inputs: list[Path]) -> None:

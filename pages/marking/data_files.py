@@ -4,11 +4,13 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 
 from fitscope.core import progress
 from fitscope.core.errors import InputError
 from fitscope.core.tables import to_csv
+from fitscope.pages.charts import words
 from fitscope.pages.marking.columns import quoted
 from fitscope.pages.marking.homework import Question
 from fitscope.pages.marking.submissions import Submission, Submissions
@@ -53,6 +55,30 @@ class DataFiles:
             if (folder := f"{_safe(student.id)}_seed_{seed}").casefold() not in folders:
                 folders.add(folder.casefold())
                 yield from ((f"{folder}/{name}.csv", file) for name, file in zip(names, files, strict=True))
+
+
+def without_answer(questions: Sequence[Question], submissions: Submissions | None) -> list[str]:
+    """A warning for each question that has no answer on some student's data."""
+    warnings = []
+    for place, question in enumerate(questions):
+        seeds: set[int | None] = set() if submissions else {None}
+        for row in submissions.rows if submissions else []:
+            with suppress(InputError):  # a bad seed has its own warning
+                seeds.add(row.seed_for(question))
+        reasons = {}
+        for number, seed in enumerate(sorted(seeds, key=lambda seed: seed or 0)):
+            try:
+                with progress.step(place * len(seeds) + number, len(questions) * len(seeds)):
+                    question.check_has_answer(seed)
+            except InputError as error:
+                reasons[seed] = str(error)
+        if reasons:
+            share = f"{len(reasons):,} of {words.count(len(seeds), 'seed')}"
+            where = "" if None in reasons else f" for {share}: {words.series(map(str, reasons), 20)}"
+            warnings.append(
+                f"{quoted(question.heading)} has no answer{where}. {next(iter(reasons.values()))}"
+            )
+    return warnings
 
 
 def zipped(files: DataFiles) -> bytes:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from fitscope.core import svm
 from fitscope.core.answers import Verdict
 from fitscope.core.prepare import SET_COLUMN, Part
 from fitscope.pages.exercises import check
@@ -17,21 +18,30 @@ from fitscope.pages.source.lesson import Lesson, LessonError, Step
 from fitscope.pages.source.selection import Selection
 from fitscope.pages.state.cache import Cache
 from fitscope.pages.state.kinds import Query, written
-from fitscope.pages.state.settings import Settings
 
 Judge = Callable[[str], Verdict]
 SEED, TOTAL, STATUS = "seed", "total", "status"
+# The parameter that says how much a kind of question asks for, and the same in words.
+EXTENTS = {
+    "knn": ("to_k", "last k"),
+    "polynomial": ("to_degree", "last degree"),
+    "coefficients": ("to_degree", "degree"),
+}
 
 
 @dataclass(frozen=True)
 class Question:
-    """`query` names its kind of check. It `takes_seed` if another seed gives other training rows."""
+    """`query` names its kind of check. It `takes_seed` if another seed gives other training rows.
+
+    `length` is the number of coefficients of the polynomial that it asks for, if it asks for one.
+    """
 
     step: Step
     query: Query
     tables: Files
     cache: Cache
     takes_seed: bool
+    length: int | None
 
     @property
     def heading(self) -> str:
@@ -44,19 +54,6 @@ class Question:
     @property
     def feedback_heading(self) -> str:
         return f"{self.heading} feedback"
-
-    @property
-    def has_free_length(self) -> bool:
-        """Whether the link leaves it to the student how many numbers an answer has."""
-        is_list = self.kind in ("knn", "polynomial", "coefficients")
-        return is_list and not self.query.keys() & {"to_k", "to_degree"}
-
-    @property
-    def length(self) -> int | None:
-        """The number of coefficients of the degree that the link asks for."""
-        if self.kind != "coefficients" or "to_degree" not in self.query:
-            return None
-        return int(Settings("exercises", self.query).get("to_degree")) + 1
 
     def judges(self, seed: int | None) -> list[Judge]:
         """The check on the rows of `data_file`, and then that of Check my answer if it can differ.
@@ -71,6 +68,16 @@ class Question:
         train, test = _as_written(data.train), data.test and _as_written(data.test)
         as_written = replace(data, train=train, test=test, scaling="none")
         return [check.checker(replace(selection, data=as_written)), judge]
+
+    def check_has_answer(self, seed: int | None) -> None:
+        """Raises if the data leaves the question without one, as overlapping classes do a hard margin."""
+        selection, judge = self._checked(seed)
+        if self.kind in check.SVM_CHECKS:
+            svm.fit(
+                selection.data.train.scaled, selection.data.train.y, selection.settings.get("cost") or None
+            )
+        elif self.length:
+            judge("1 " * self.length)
 
     def data_file(self, seed: int | None) -> pd.DataFrame:
         """The rows as the model gets them, training rows first, with a last column that says which train."""
@@ -96,7 +103,15 @@ def questions_of(lesson: Lesson, cache: Cache) -> list[Question]:
         with steps.reported(step):
             selection = _checked(step.query, lesson.tables, cache)[0]
             query = step.query | {"checking": [selection.settings.used["checking"].value]}
-            question = Question(step, query, lesson.tables, cache, selection.is_random)
+        kind = query["checking"][-1]
+        is_polynomial = kind == "coefficients" and len(selection.data.features) == 1
+        if (kind in ("knn", "polynomial") or is_polynomial) and EXTENTS[kind][0] not in query:
+            raise step.mistake(
+                f"The link does not say how much is asked for, so a part could pass for the whole. Add the "
+                f"{EXTENTS[kind][1]} to it, as in &{EXTENTS[kind][0]}=3."
+            )
+        length = int(selection.settings.get("to_degree")) + 1 if is_polynomial else None
+        question = Question(step, query, lesson.tables, cache, selection.is_random, length)
         headings = {question.heading.casefold(), question.feedback_heading.casefold()}
         if headings & taken:
             raise step.mistake("Another column of the marks has this name. Give the step another heading.")

@@ -1,7 +1,6 @@
 """A mark for every answer. Where a program could be unjust, the answer is left for a person."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -19,7 +18,6 @@ from fitscope.pages.marking.submissions import Submission, Submissions
 NO_ANSWER = ("", "-")
 # Whether these deserve the mark depends on what the course asks of a program.
 DEBATABLE_SLIPS = ("float_rounding",)
-TO_CHECK = "To check: "
 QUOTED_LENGTH = 500
 # What a spreadsheet makes of 2/17 or 5-7.
 _DATE = re.compile(
@@ -29,12 +27,22 @@ _DATE = re.compile(
 
 @dataclass(frozen=True)
 class Mark:
-    """`value` is 1, 0, or None where a person must look. `slip` is in words, and `length` counts numbers."""
+    """`value` is 1, 0, or None where a person must look. `slip` is in words, and `length` counts numbers.
+
+    `answer` is what that person must look at.
+    """
 
     value: int | None
-    feedback: str
+    reason: str
     slip: str = ""
     length: int = 0
+    answer: str = ""
+
+    @property
+    def feedback(self) -> str:
+        if self.value is not None:
+            return self.reason
+        return f"To check: {self.reason}" + (f" The answer: “{self.answer}”" if self.answer else "")
 
 
 BLANK = Mark(0, "No answer.")
@@ -100,12 +108,12 @@ def _question_marks(question: Question, submissions: Submissions) -> list[Mark]:
     if length := question.length:
         doubt = f"The question asks for degree {length - 1}, which has {words.count(length, 'coefficient')}."
         marks = [
-            _for_a_person(f"{doubt} Read as {mark.length}: {mark.feedback}", answer)
+            _for_a_person(f"{doubt} Read as {mark.length}: {mark.reason}", answer)
             if (mark.value == 1 and mark.length != length) or (mark.value == 0 and mark.length > length)
             else mark
             for mark, answer in zip(marks, answers, strict=True)
         ]
-    return _without_short_answers(marks, answers) if question.has_free_length else marks
+    return marks
 
 
 def _cell_mark(question: Question, row: Submission, judged: Callable[[int | None, str], Mark]) -> Mark:
@@ -144,18 +152,5 @@ def _from_verdict(verdict: Verdict, answer: str) -> Mark:
     return replace(mark, slip=verdict.slip_description, length=len(verdict.given))
 
 
-def _without_short_answers(marks: list[Mark], answers: list[str]) -> list[Mark]:
-    """A curve's first number alone is right too. Only the class can show that more were asked for."""
-    lengths = Counter(mark.length for mark in marks if mark.length)
-    usual = next((length for length, count in lengths.items() if 2 * count > lengths.total()), 0)
-    return [
-        _for_a_person(f"Right as far as it goes, but most answers have {usual:,} numbers.", answer)
-        if mark.value == 1 and mark.length < usual
-        else mark
-        for mark, answer in zip(marks, answers, strict=True)
-    ]
-
-
 def _for_a_person(reason: str, answer: str = "") -> Mark:
-    given = f" The answer: {quoted(answer, QUOTED_LENGTH)}" if answer else ""
-    return Mark(None, TO_CHECK + reason + given)
+    return Mark(None, reason, answer=words.short(answer, QUOTED_LENGTH))

@@ -25,6 +25,7 @@ from fitscope.pages.state import controls
 from fitscope.pages.state.cache import Cache, digest
 
 DROPPED = "dropped"
+KEEP_LINES = "<style>.st-key-to_check td { white-space: pre-wrap; vertical-align: top; }</style>"
 
 
 @dataclass
@@ -34,6 +35,7 @@ class Marking:
     chosen: str = shipped.SHEETS[0]
     dropped: Lesson | None = None
     answers: Upload | None = None
+    class_list: Upload | None = None
     id_name: str | None = None
     waiting: Files | None = None
 
@@ -67,26 +69,40 @@ def show(visit: Visit) -> None:
             ),
         )
     with right:
-        hint = "CSV or Excel, as it was exported. Without a seed column, everyone has the same data."
+        hint = (
+            "CSV or Excel, as it was exported. The seeds may be in it, or in a class list of ids and seeds."
+        )
         uploads.drop_zone(
             "The answers, or your own homework with its tables", "marking_files", receive, help=hint
         )
     questions = homework.questions_of(lesson, cache)
     key = digest(writing.markdown(lesson), [upload.id for upload in lesson.uploads.values()])
-    table = None
-    if answers := marking.answers:
-        key = digest(key, answers.id, marking.id_name)
-        try:
-            table = cache.get(digest("answers", key), partial(_read, answers, questions, marking.id_name))
-        except InputError as error:
-            refusal.error(literal(error))
+    if marking.class_list and _has_answers(marking.class_list, questions):  # it came before its homework
+        marking.answers, marking.class_list = marking.class_list, None
+    answers, class_list, table, students = marking.answers, marking.class_list, None, None
+    key = digest(key, *(upload and upload.id for upload in (answers, class_list)), marking.id_name)
+    try:
+        if class_list:
+            students = cache.get(digest("class list", key), partial(_read, class_list, questions))
+        if answers:
+            read = partial(_read, answers, questions, marking.id_name, students)
+            table = cache.get(digest("answers", key), read)
+    except InputError as error:
+        refusal.error(literal(error))
+    students = students or table
     with left, st.container(horizontal=True, vertical_alignment="center"):
         if marking.chosen != DROPPED:
             page_link("lessons", "Read it", query_params={"lesson": marking.chosen})
         export.download(
             "Empty table", "answers.csv", partial(export.csv, partial(submissions.blank_table, questions))
         )
-        _data_menu(lambda: cache.get(digest("data files", key), partial(_zipped, questions, table)))
+        _data_menu(lambda: cache.get(digest("data files", key), partial(_zipped, questions, students)))
+    if students or marking.chosen not in shipped.SHEETS:
+        find = partial(data_files.without_answer, questions, students)
+        for warning in cache.get(digest("without answer", key), find):
+            st.warning(literal(warning))
+    if class_list:
+        _class_list(marking, class_list.title, students)
     if answers and table:
         mark = partial(cache.get, digest("marks", key), partial(marks.mark, questions, table))
         _results(marking, answers.title, questions, table, mark)
@@ -108,9 +124,9 @@ def _lessons(visit: Visit, marking: Marking) -> dict[str, Lesson]:
 
 
 def _admit(marking: Marking, files: Files, lesson: Lesson, cache: Cache) -> None:
-    """Take homework, answers, or both. The answers are the file that the homework does not name."""
+    """Take homework, answers, a class list, or several. Homework keeps the tables that it finds loaded."""
     if any(name.lower().endswith((*reading.SUFFIXES, ".zip")) for name in files):
-        lesson = reading.from_files(files)
+        lesson = reading.from_files({**lesson.tables, **files})
         homework.questions_of(lesson, cache)
         marking.dropped, marking.chosen = lesson, DROPPED
         files = {
@@ -118,30 +134,38 @@ def _admit(marking: Marking, files: Files, lesson: Lesson, cache: Cache) -> None
             for name, content in files.items()
             if name not in lesson.tables and not name.lower().endswith((*reading.SUFFIXES, ".zip"))
         }
-    if len(files) > 1:
-        raise InputError(
-            f"Give one table of answers. These are {words.series(f'“{name}”' for name in files)}."
-        )
-    if files:
-        answers, questions = Upload(files), homework.questions_of(lesson, cache)
+    questions, taken = homework.questions_of(lesson, cache), {}
+    for name, content in files.items():
+        upload = Upload({name: content})
         try:
-            table = _read(answers, questions, None)
-            # A table without answers may be a class list, but it must not push out one that has them.
-            if marking.answers and _has_answers(marking.answers, questions):
+            table = _read(upload, questions)
+            # A table without answers must not push out one that has them.
+            if not table.is_class_list and marking.answers and _has_answers(marking.answers, questions):
                 marks.check_has_answers(questions, table)
         except InputError as error:
-            raise InputError(f"“{answers.title}” was not taken. {error}") from None
-        marking.answers, marking.id_name = answers, None
+            raise InputError(f"“{upload.title}” was not taken. {error}") from None
+        taken["class list" if table.is_class_list else "answers"] = upload
+    if len(taken) < len(files):
+        names = words.series(f"“{name}”" for name in files)
+        raise InputError(f"Give one table of answers, and perhaps one class list. These are {names}.")
+    marking.class_list = taken.get("class list", marking.class_list)
+    if "answers" in taken:
+        marking.answers, marking.id_name = taken["answers"], None
 
 
-def _read(answers: Upload, questions: list[Question], id_name: str | None) -> Submissions:
-    (content,) = answers.files.values()
-    return submissions.read(content, questions, id_name)
+def _read(
+    upload: Upload,
+    questions: list[Question],
+    id_name: str | None = None,
+    class_list: Submissions | None = None,
+) -> Submissions:
+    (content,) = upload.files.values()
+    return submissions.read(content, questions, id_name, class_list)
 
 
 def _has_answers(answers: Upload, questions: list[Question]) -> bool:
     try:
-        return bool(_read(answers, questions, None).answered)
+        return bool(_read(answers, questions).answered)
     except InputError:
         return False
 
@@ -175,6 +199,18 @@ def _data_menu(build: Callable[[], tuple[bytes, DataFiles]]) -> None:
         export.download("Save the zip file", "data_files.zip", lambda: content)
 
 
+def _class_list(marking: Marking, name: str, students: Submissions | None) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if marking.answers or not students:
+            st.caption(literal(f"The seeds come from “{name}”."), width="content")
+        else:
+            count = words.count(len(students.rows), "student")
+            st.info(
+                literal(f"“{name}” lists {count} with seeds, and no answers. Their data is under Data files.")
+            )
+        st.button("Forget this list", type="tertiary", on_click=setattr, args=(marking, "class_list", None))
+
+
 def _results(
     marking: Marking,
     name: str,
@@ -185,12 +221,7 @@ def _results(
     try:
         marks.check_has_answers(questions, table)
     except InputError as error:
-        if table.has_seeds:
-            students = words.count(len(table.rows), "student")
-            st.info(literal(f"“{name}” lists {students} with seeds. Their data is under Data files."))
-            st.caption(literal(f"There is nothing to mark yet. {error}"))
-        else:
-            st.error(literal(f"“{name}”: {error}"))
+        st.error(literal(f"“{name}”: {error}"))
         return
     marked = mark()
     frame, summary = report.table(marked), report.summary(marked)
@@ -201,9 +232,12 @@ def _results(
         export.download("Summary", "summary.csv", partial(export.csv, lambda: summary))
     for warning in report.warnings(marked):
         st.warning(literal(warning))
-    tables.show(summary, percentages=[report.SHARE_RIGHT])
+    tables.show(summary.drop(columns=report.SLIPS), percentages=[report.SHARE_RIGHT])
+    if len(slips := report.commonest_slips(marked)):
+        tables.show(slips)
     if len(left := report.left_for_a_person(marked)):
-        with st.expander(f"{words.count(len(left), 'answer')} to check"):
+        with st.expander(f"{words.count(len(left), 'answer')} to check"), st.container(key="to_check"):
+            st.html(KEEP_LINES)
             tables.show(left)
     with st.expander(literal(f"How “{name}” was read")):
         st.markdown(literal(" ".join(table.notes)))

@@ -1,14 +1,14 @@
 """The marks as a table to keep, a summary by question, and what the marker must know about both."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
 from fitscope.pages.charts import words
 from fitscope.pages.marking.columns import quoted
-from fitscope.pages.marking.homework import STATUS, TOTAL
-from fitscope.pages.marking.marks import BLANK, TO_CHECK, Mark, Marks, is_unexplained
+from fitscope.pages.marking.homework import STATUS, TOTAL, Question
+from fitscope.pages.marking.marks import BLANK, Mark, Marks, is_unexplained
 from fitscope.pages.marking.submissions import Submission
 
 FINAL, SHARE_RIGHT, SLIPS = "final", "Share right", "Commonest slips"
@@ -40,6 +40,8 @@ def statuses(marks: Marks) -> list[str]:
             reasons.append(f"{words.count(left, 'answer')} to check")
         if doubted:
             reasons.append(f"nobody has {words.series(doubted)} right, so check the data")
+        if row.seed_text and not row.is_listed and _doubts_seed(marks.questions, cells):
+            reasons.append("check the seed")
         if not student:
             reasons.append(f"line {row.line:,} has no id")
         elif counts[student] > 1:
@@ -66,12 +68,17 @@ def summary(marks: Marks) -> pd.DataFrame:
 
 def left_for_a_person(marks: Marks) -> pd.DataFrame:
     rows = [
-        (row.id, heading, mark.feedback.removeprefix(TO_CHECK))
+        (row.id, heading, mark.answer, mark.reason)
         for heading, cells in marks.by_question.items()
         for row, mark in zip(marks.submissions.rows, cells, strict=True)
         if mark.value is None
     ]
-    return pd.DataFrame(rows, columns=["Student", "Question", "Why"])
+    return pd.DataFrame(rows, columns=["Student", "Question", "Answer", "Why"])
+
+
+def commonest_slips(marks: Marks) -> pd.DataFrame:
+    rows = [(heading, *slip) for heading, cells in marks.by_question.items() for slip in slips(cells)]
+    return pd.DataFrame(rows, columns=["Question", SLIPS, "Students"])
 
 
 def slips(cells: list[Mark]) -> list[tuple[str, int]]:
@@ -106,11 +113,14 @@ def warnings(marks: Marks) -> Iterator[str]:
                 f"No answer to {heading} is right or shows a known slip. Make sure that its link and the "
                 "seeds give the data that the students had."
             )
-        if question.has_free_length and len({mark.length for mark in cells if mark.value == 1}) > 1:
-            yield (
-                f"Right answers to {heading} differ in length. Say in its link how far they must go, with "
-                "to_k or to_degree."
-            )
+
+
+def _doubts_seed(questions: Sequence[Question], cells: Sequence[Mark]) -> bool:
+    """Whether a student's answers on seeded data are wrong, and none of them shows that the seed is right."""
+    seeded = [(q.kind, mark) for q, mark in zip(questions, cells, strict=True) if q.takes_seed]
+    # A best k is often right by chance, on other data too.
+    telling = [mark for kind, mark in seeded if kind != "best_k"] or [mark for _, mark in seeded]
+    return is_unexplained(telling) and any(mark.value == 0 and mark is not BLANK for mark in telling)
 
 
 def _is_all_wrong(cells: list[Mark]) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -19,23 +19,28 @@ from fitscope.pages.state.parameters import LARGEST_SEED
 MOST_ROWS = 5000
 # Titles may stand above the header.
 TOP_ROWS = 12
+_WHOLE = re.compile(r"0*(\d{1,20})(?:[.,]0{1,2})?")
 
 
 @dataclass(frozen=True)
 class Submission:
-    """`answers` lacks the questions whose cell is missing. `fault` says why the row cannot be trusted."""
+    """`answers` lacks the questions whose cell is missing. `fault` says why the row cannot be trusted.
+
+    It `is_listed` if its seed comes from a class list.
+    """
 
     id: str
     line: int
     seed_text: str | None
     answers: dict[str, str]
     fault: str = ""
+    is_listed: bool = False
 
     def seed_for(self, question: Question) -> int | None:
         """None where the question's own link decides the data."""
         if self.seed_text is None or not question.takes_seed:
             return None
-        whole = re.fullmatch(r"(\d{1,20})(?:[.,]0{1,2})?", self.seed_text)
+        whole = _WHOLE.fullmatch(self.seed_text)
         if not whole or int(whole[1]) > LARGEST_SEED:
             given = f"is {quoted(self.seed_text, 20)}" if self.seed_text else "is missing"
             raise InputError(f"The seed {given}, and must be a whole number from 0 to {LARGEST_SEED}.")
@@ -56,9 +61,18 @@ class Submissions:
     warnings: list[str]
     has_lost_cells: bool
 
+    @property
+    def is_class_list(self) -> bool:
+        return self.has_seeds and not self.answered
 
-def read(content: bytes, questions: Sequence[Question], id_name: str | None = None) -> Submissions:
-    """A table of answers, or a class list that has none yet."""
+
+def read(
+    content: bytes,
+    questions: Sequence[Question],
+    id_name: str | None = None,
+    class_list: Submissions | None = None,
+) -> Submissions:
+    """A table of answers, or a class list that has none yet. A `class_list`'s seeds overrule its own."""
     file = read_as_typed(content)
     header, rows = _header_and_rows(file.grids, questions)
     names = [" ".join(name.split()) for name in header.cells]
@@ -82,17 +96,21 @@ def read(content: bytes, questions: Sequence[Question], id_name: str | None = No
         )
         for row in rows
     ]
-    notes = [*file.notes, *_notes(names, identity, seed, found, questions)]
+    source = "in the class list" if class_list else seed is not None and f"under {quoted(names[seed])}"
+    notes = [*file.notes, *_notes(names, identity, source or "", found, questions)]
     guessed = [heading for heading, column in found.items() if column.is_guess]
     warnings = [
         f"The answers to {quoted(heading)} are guessed to be under {quoted(names[found[heading].place])}."
         for heading in guessed
     ]
+    if class_list:
+        submissions, differences = _with_listed_seeds(submissions, class_list.rows)
+        warnings += differences
     return Submissions(
         submissions,
         names,
         names[identity] or "id",
-        seed is not None,
+        bool(source),
         list(found),
         guessed,
         notes,
@@ -105,6 +123,41 @@ def blank_table(questions: Sequence[Question]) -> pd.DataFrame:
     """The columns that a table of answers should have."""
     seed = [SEED] if any(question.takes_seed for question in questions) else []
     return pd.DataFrame(columns=["id", *seed, *(question.heading for question in questions)])
+
+
+def _with_listed_seeds(
+    rows: list[Submission], listed: list[Submission]
+) -> tuple[list[Submission], list[str]]:
+    """The rows with the list's seeds, and warnings of those that it overrules or does not have."""
+
+    def key(text: str) -> str:
+        """A spreadsheet may have made 7 or 7.0 of 007."""
+        return whole[1] if (whole := _WHOLE.fullmatch(text)) else text.casefold()
+
+    seeds: dict[str, str] = {}
+    for row in listed:
+        if (
+            row.id
+            and row.seed_text
+            and seeds.setdefault(key(row.id), key(row.seed_text)) != key(row.seed_text)
+        ):
+            raise InputError(f"The class list has two different seeds for {quoted(row.id)}. Keep one.")
+    joined, overruled, unlisted = [], [], []
+    for row in rows:
+        seed = seeds.get(key(row.id))
+        joined.append(replace(row, seed_text=seed or row.seed_text or "", is_listed=bool(seed)))
+        if not seed:
+            unlisted.append(quoted(row.id))
+        elif row.seed_text and key(row.seed_text) != seed:
+            overruled.append(f"{quoted(row.id)} ({seed}, not {words.short(row.seed_text)})")
+    warnings = []
+    if overruled:
+        warnings.append(
+            f"The class list overrules the seed that was typed for {words.series(overruled, 20)}."
+        )
+    if unlisted:
+        warnings.append(f"The class list has no seed for {words.series(unlisted, 20)}.")
+    return joined, warnings
 
 
 def _header_and_rows(grids: Sequence[Grid], questions: Sequence[Question]) -> tuple[TypedRow, list[TypedRow]]:
@@ -165,17 +218,17 @@ def _fault(row: TypedRow, header: TypedRow, usual_width: int) -> str:
 
 
 def _notes(
-    names: list[str], identity: int, seed: int | None, found: dict[str, Column], questions: Sequence[Question]
+    names: list[str], identity: int, seed_source: str, found: dict[str, Column], questions: Sequence[Question]
 ) -> list[str]:
     notes = [
         f"The ids are under {quoted(names[identity])}." if names[identity] else "The ids' column has no name."
     ]
     seeded = [quoted(question.heading) for question in questions if question.takes_seed]
-    if seed is None:
+    if not seed_source:
         notes.append("There is no seed column, so everyone has the same data.")
     elif seeded:
         which = "every question" if len(seeded) == len(questions) else words.series(seeded)
-        notes.append(f"The seeds under {quoted(names[seed])} decide the data of {which}.")
+        notes.append(f"The seeds {seed_source} decide the data of {which}.")
     else:
         notes.append("The seeds change nothing, as no question has generated data or a random split.")
     renamed = [

@@ -75,3 +75,11 @@ def test_a_refusal_changes_no_file(run, arguments):
     result = run(arguments)
     assert result.exit_code and "Error:" in result.output
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+@pytest.mark.parametrize("tables", ["answers.csv class.csv", "class.csv answers.csv"])
+def test_a_class_list_may_come_before_or_after_the_answers(run, tables):
+    Path("homework.md").write_text(lesson_text({BIAS: "checking=b&data=separable"}))
+    Path("class.csv").write_text("id,seed\n007,3\n")
+    assert "no seed for “008”" in run(f"homework.md {tables}").output
+    assert Path("answers_marks.csv").exists()

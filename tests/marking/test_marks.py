@@ -9,7 +9,7 @@ import pytest
 from fitscope.core import progress
 from fitscope.core.errors import InputError
 from fitscope.core.tables import to_csv
-from fitscope.pages.marking import report
+from fitscope.pages.marking import data_files, report, submissions
 from tests.marking.classes import (
     BIAS,
     CLASSIFIER,
@@ -17,6 +17,7 @@ from tests.marking.classes import (
     RIGHT,
     RIGHT_B,
     SIX_POINTS,
+    as_csv,
     lesson_text,
     marked,
     outcome,
@@ -95,13 +96,48 @@ def coefficients(question, degree):
 
 def test_a_fit_of_another_degree_gets_no_mark():
     (stated,) = questions_in(lesson_text({"Fit": "checking=coefficients&data=sine&to_degree=3"}))
-    (free,) = questions_in(lesson_text({"Fit": "checking=coefficients&data=sine"}))
-    table = [
-        ["id", "Fit"],
-        *([name, coefficients(free, degree)] for name, degree in zip("abc", (3, 3, 0), strict=True)),
-    ]
-    for question in (stated, free):
-        assert outcome(marked(table, [question])) == [("a", 1), ("b", 1), ("c", None)]
+    fits = [coefficients(stated, degree) for degree in (3, 0, 4)]
+    table = [["id", "Fit"], *enumerate([*fits, f"{fits[0]} 0.93", "1.23 4.56 7.89 1.01"])]
+    assert [row[1] for row in outcome(marked(table, [stated]))] == [1, None, None, None, 0]
+
+
+SEEDED = lesson_text({"Own": "checking=coefficients&data=sine&to_degree=1"})
+
+
+def line_for(question, seed):
+    rows = question.data_file(seed).query("set == 'train'")
+    return str(np.polyfit(rows["x"], rows["y"], 1))
+
+
+def test_a_mistyped_seed_is_not_final():
+    (question,) = questions_in(SEEDED)
+    answer = line_for(question, 12)
+    table = [["id", "seed", "Own"], ["a", 12, answer], ["b", 21, answer], ["c", 21, ""]]
+    assert report.statuses(marked(table, [question])) == ["final", "not final: check the seed", "final"]
+
+
+def test_a_class_list_gives_the_seeds_and_overrules_typed_ones():
+    questions = questions_in(SEEDED)
+    answer = line_for(questions[0], 12)
+    listed = submissions.read(b"id,seed\n007,12\nB,12\nc,5\n", questions)
+    table = [["id", "seed", "Own"], ["7", "", answer], ["b", 21, answer], ["c", 5, answer], ["d", "", answer]]
+    result = marked(table, questions, class_list=listed)
+    assert [row[1] for row in outcome(result)] == [1, 1, 0, None]
+    assert report.statuses(result)[:3] == ["final"] * 3
+    assert "“b” (12, not 21)" in warnings_of(result) and "no seed for “d”" in warnings_of(result)
+    with pytest.raises(InputError, match="two different seeds"):
+        marked(table, questions, class_list=submissions.read(b"id,seed\nb,1\nb,2\n", questions))
+
+
+def test_seeds_without_an_answer_are_named_before_anything_is_marked():
+    link = "checking=b&data=upload&file=t.csv&target=y&split=random"
+    rows = "x,y\n" + "".join(f"{x},{'ab'[x > 5]}\n" for x in range(12)) + "1.5,b\n"
+    (question,) = questions = questions_in(lesson_text({"Q": link}), t=rows.encode())
+    listed = submissions.read(as_csv([["id", "seed"], *enumerate(range(10))]), questions)
+    trains = [question.data_file(seed).query("set == 'train'") for seed in range(10)]
+    overlapping = sum(t.x[t.y == "a"].max() > t.x[t.y == "b"].min() for t in trains)
+    (warning,) = data_files.without_answer(questions, listed)
+    assert 0 < overlapping < 10 and f"no answer for {overlapping} of 10 seeds" in warning
 
 
 @pytest.mark.parametrize(
@@ -115,6 +151,8 @@ def test_a_fit_of_another_degree_gets_no_mark():
             "Line 10.*checking=polynomial cannot be used",
         ),
         (SIX_POINTS.replace("checking=b", "cheking=b"), "Did you mean “checking”"),
+        (lesson_text({"Q": "checking=knn&data=stripes"}), "&to_k="),
+        (lesson_text({"Q": "checking=coefficients&data=sine"}), "&to_degree="),
         (lesson_text({"Q": "checking=knn&which=test&data=stripes"}), "which=test cannot be used"),
     ],
 )
