@@ -79,7 +79,8 @@ def _reading(x: Floats, y: Floats, given: Floats, tolerances: Floats, note: str)
     @cache
     def slipped(is_reversed: bool, sign: int) -> Floats:
         order = constant_first if is_reversed else np.arange(count)
-        return _nearest(sign * right[order], free[:, order], given, tolerances + negligible[order] / 2)
+        room = np.maximum(tolerances, (RELATIVE_ALLOWANCE * np.abs(given) + negligible[order]) / 2)
+        return _nearest(sign * right[order], free[:, order], given, np.where(given == 0, 0, room))
 
     def answer(slips: Sequence[Slip]) -> Floats:
         return slipped(any(slip.id == REVERSED.id for slip in slips), -1 if FLIPPED in slips else 1)
@@ -96,13 +97,12 @@ def _nearest(right: Floats, free: Floats, given: Floats, tolerances: Floats) -> 
     """`right` plus the sum of multiples of `free`'s rows that strays least beyond the `tolerances`."""
     if not len(free):
         return right
-    unit = np.maximum(tolerances, RELATIVE_ALLOWANCE * np.abs(given) / 2)
     moves, gaps, excess = free.T, given - right, -np.eye(len(given))
-    scale = unit.max() or 1.0
+    scale = tolerances.max() or 1.0
     result = linprog(
         np.append(np.zeros(len(free)), np.ones(len(given))),
         A_ub=np.block([[moves, excess], [-moves, excess]]),
-        b_ub=np.clip(np.append(unit + gaps, unit - gaps) / scale, -1e15, 1e15),
+        b_ub=np.clip(np.append(tolerances + gaps, tolerances - gaps) / scale, -1e15, 1e15),
         bounds=[(None, None)] * len(free) + [(0, None)] * len(given),
     )
     return right + scale * moves @ result.x[: len(free)] if result.success else right

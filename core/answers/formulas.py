@@ -21,8 +21,8 @@ _TOKEN = re.compile(rf"\s*+(?:(?P<number>{DECIMAL})|@(?P<feature>[0-9]+)@|(?P<sy
 _SUBSCRIPTED = re.compile(r"(?<![^\W\d])x_?(?:([0-9]{1,3})|[{(]([0-9]{1,3})[})]|\[([0-9]{1,3})\])", re.I)
 _TITLE = re.compile(r"(?s).*(?::|\b(?:is|so|line|boundary|hyperplane|equation|polynomial|fit)\b)", re.I)
 _FUNCTION_NAME = re.compile(r"\s*(?:[^\W\d][\w ]*(?:\([\w@, {}]*\))?|w ?['*]? ?(?:x|@1@) ?\+ ?b)\s*")
-# Any name may stand before a fit's equals sign, but not arithmetic, or another value.
-_NO_TARGET = re.compile(r"= *[-+0-9.@(\[]|\A[-+*/^0-9.@\s]*[-+*/0-9] *y\b|[-+*/] +[0-9.@]|\by *[-+*/^]")
+# Any name may stand before a fit's equals sign, as "2020 sales (in 100 kg)" does, but no value or arithmetic.
+_NO_TARGET = re.compile(r"= *[-+0-9.@(\[]|(?<![\w.^@])(?![0-9]{4} )[0-9](?![^()]*\))|\by *[-+*/^]|[-+*/] *@")
 # sign(f) and f > 0 are both the classifier of f.
 _SIGN_OF = re.compile(r"\b(?:np\.)?(?:sign|sgn) ?(?=\()|(?:>=?|≥) ?0\s{0,9}\Z")
 _DOT_PRODUCT = re.compile(r"[\[(]([-+0-9.e/,;& ]{3,400})[\])]'? ?[*@]? ?x(?![\w\[(^])")

@@ -41,7 +41,7 @@ _SAYS_NOTHING = re.compile(
 _COST = re.compile(rf"\bC ?= ?({DECIMAL})(?![\w/]|,[0-9]):?")
 _MARGIN = re.compile(
     rf"(?<!on the )\b[Mm]argin(?: width)?(?: is| of| ?[=:])? ?(?:[12] ?/ ?[|‖]{{1,2}}w[|‖]{{1,2}} ?)?[=≈]? ?"
-    rf"({DECIMAL}(?:/[0-9]{{1,9}})?)(?![\w/*]|[,;]? ?(?:and )?[-0-9.])"
+    rf"({DECIMAL}(?:/[0-9]{{1,9}})?)(?! ?x|[\w/*]|[,;]? ?(?:and )?[-0-9.])"
 )
 _CLAUSE = re.compile(r"[,;\n]|\b(?:so|and|hence|thus|therefore|i\.e)\b|=>|⇒|→")
 _NUMBER = re.compile(r"(?<!\w)[0-9]")

@@ -152,6 +152,11 @@ def test_a_curve_as_a_table(written):
     assert not check_curve(written([(k, errors[k - 1] + 1) for k in (1, 3, 8)])).right
 
 
+@pytest.mark.parametrize("text", ["2 rent = 6x + 4", "y-2 = 3x", "intercept 2.00 and slope = 3.00 x"])
+def test_a_number_before_the_equals_sign_is_not_taken_for_the_targets_name(text):
+    assert outcome(answers.check_coefficients, text, [0, 1, 2], [2, 5, 8]) is not False
+
+
 def test_a_spreadsheets_trend_line():
     assert answers.check_coefficients(
         "y = {:.4f}x2 {:+.4f}x {:+.2f}".format(*np.polyfit(X, Y, 2)), X, Y
