@@ -1,11 +1,13 @@
 """Check my answer: a student's numbers against the chosen data."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from fitscope.core import answers
 from fitscope.core.answers import Verdict
 from fitscope.core.prepare import Prepared
+from fitscope.pages.charts import words
 from fitscope.pages.knn import asking
 from fitscope.pages.source.selection import Needs, Selection
 from fitscope.pages.state.parameters import as_options
@@ -13,6 +15,11 @@ from fitscope.pages.state.settings import Settings
 
 SVM_CHECKS = ("w_and_b", "w", "b", "boundary", "alphas", "support_vectors")
 LAST_K = 15
+ORDERS = {
+    "coefficients": "Name the numbers, or give the constant last",
+    "w_and_b": "Name the numbers, or give b last",
+    "weight_matrix": "Give W̃ row by row, the biases first, with a column for each class in sorted order",
+}
 
 
 def needs(settings: Settings) -> Needs:
@@ -41,7 +48,10 @@ def checker(selection: Selection) -> Callable[[str], Verdict]:
     train = data.train
     kind = settings.get("checking", options=_kinds(selection))
     if kind == "coefficients":
-        return lambda numbers: answers.check_coefficients(numbers, train.x, train.y, features=data.features)
+        degree = settings.get("to_degree", label="Degree") if len(data.features) == 1 else None
+        return lambda numbers: _of_degree(
+            answers.check_coefficients(numbers, train.x, train.y, features=data.features), degree
+        )
     if kind == "weight_matrix":
         return lambda numbers: answers.check_weight_matrix(numbers, train.x, train.y)
     if kind in SVM_CHECKS:
@@ -62,6 +72,35 @@ def checker(selection: Selection) -> Callable[[str], Verdict]:
     return lambda numbers: check(
         numbers, *data.arrays(), which=which, first=first, last=last, step=step, scale=data.scale
     )
+
+
+def task(selection: Selection) -> str:
+    """What a student must know to give the answer that `checker` expects, once that has read its settings."""
+    used, data = selection.settings.used, selection.data
+    kind = used["checking"].value
+    shown = {name: setting.parameter.shown(setting.value) for name, setting in used.items()}
+    said = [f"{shown['checking']}, for “{data.target}” from {words.series(data.features, 12)}"]
+    if "which" in used:
+        name, label = ("degree", "degree ") if kind == "polynomial" else ("k", "k = ")
+        last, step = used[f"to_{name}"].value, used["step"].value if "step" in used else 1
+        extent = f"{label}{shown[f'from_{name}']} {'and up' if last is None else f'to {last}'}"
+        said.append(f"{shown['which']}, at {extent}{f' in steps of {step}' if step > 1 else ''}")
+    elif "to_degree" in used and used["to_degree"].value is not None:
+        said.append(f"A polynomial of degree {shown['to_degree']}")
+    if "y_tie" in used:
+        said.append(
+            f"Of rows equally far away, the earlier comes first. A level vote goes to {shown['y_tie']}"
+        )
+    if "cost" in used:
+        margin = f"C = {used['cost'].value:g}" if used["cost"].value else "a hard margin"
+        said.append(f"A linear SVM with {margin}, in which +1 is the class {data.classes[-1]}")
+    return ". ".join([*said, *filter(None, [ORDERS.get(kind)])]) + "."
+
+
+def _of_degree(verdict: Verdict, degree: int | None) -> Verdict:
+    if degree in (None, given := len(verdict.expected) - 1):
+        return verdict
+    return replace(verdict, complete=False).adding(f"This has degree {given}, but {degree} is asked for.")
 
 
 def _svm_check(kind: str, data: Prepared) -> Callable[..., Verdict]:

@@ -281,10 +281,10 @@ def _rounding(data: Prepared, exact: knn.SplitVotes, largest: int) -> tuple[str,
 QUESTIONS = {
     "A1": Question(
         "k-NN with fixed tie rules",
-        "Give each passenger the commoner class among the k nearest training rows. Of rows equally far "
+        "Give each row the commoner class among the k nearest training rows. Of rows equally far "
         "away, the earlier gets in first; a level vote goes to y_tie. Find the training and test error "
-        "for k = 1 to 15 with (a) y_tie = 1 and (b) y_tie = 0. (c) What do larger, even "
-        "and odd k do, and why do (a) and (b) not contradict each other?",
+        "for k = 1 to 15 with y_tie (a) the last class, such as 1, and (b) the first, such as 0. "
+        "(c) What do larger, even and odd k do, and why do (a) and (b) not contradict each other?",
         replace(CLASSES, scaling="several features"), "titanic", 0, nearest_neighbours,
     ),
     "A2": Question(

@@ -118,22 +118,23 @@ class MethodView(View):
     def _find_pinned(self) -> "MethodView | None":
         if not self.pin:
             return None
-        query, dataset = parse_qs(self.pin.partition("?")[2]), self.selection.source.dataset
+        query, source = parse_qs(self.pin.partition("?")[2]), self.selection.source
         shown = self.settings.resolved().given
         axes = {name: shown.get(name) for name in ("picture", "across", "up", "zoom", "error")}
         given = {
             name: texts for name, texts in (query | axes | {"pin": None, "earlier": None}).items() if texts
         }
+        dataset: BuiltIn | Upload | Drawn | None
         try:
             if (name := query.get("data", [""])[-1]) in DATASETS:
                 dataset = BuiltIn(name)
             elif "points" in query:
                 dataset = Drawn("Pinned points", [from_link(query["points"][-1])])
-            elif not isinstance(dataset, Upload):
+            elif not (dataset := loading.upload_of(query, source)):
                 return None
-            assert isinstance(dataset, BuiltIn | Upload | Drawn)
             # Drawn points never enter the cache that all visitors share.
-            cache = self.calls.cache if type(dataset) is type(self.selection.source.dataset) else Cache()
+            is_apart = isinstance(dataset, Drawn) and isinstance(source.dataset, BuiltIn)
+            cache = Cache() if is_apart else self.calls.cache
             pinned = type(self)(select(loading.load(Settings(self.page, given), dataset, cache), self.needs))
             pinned._fitted()
         except TimeLimitError:

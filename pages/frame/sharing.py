@@ -37,6 +37,8 @@ def show(visit: Visit, *, is_complete: bool) -> None:
             st.toast(action(visit), icon=":material/check:")
         except InputError as error:
             st.toast(literal(error), icon=":material/error:", duration="long")
+    if visit.settings.link().get("lesson", [""])[0] in visit.workspace.drafts:
+        return  # it is only in this tab, so no link leads to it
     with place:
         box = st.popover(
             "Copy link", icon=":material/link:", type="tertiary", key="copy_link", on_change="rerun"
@@ -51,10 +53,13 @@ def show(visit: Visit, *, is_complete: bool) -> None:
 def _lesson_button(visit: Visit, title: str) -> None:
     draft = visit.workspace.current_draft
     place = draft.place_of(draft.adjusted) if draft else None
-    action: Callable[[Visit], str] = partial(_add, title=title)
+    action: Callable[[Visit], str] = partial(_add, page_title=title)
     label, hint = "Add to a lesson", "Makes this view, with its data, the next step of your lesson."
-    if place is not None:
-        action, label, hint = _replace, f"Use in step {place + 1}", "Makes this view that step's picture."
+    if draft and place is not None and draft.lesson.steps[place].page != visit.page:
+        draft.adjusted = None
+    elif place is not None:
+        action = partial(_replace, page_title=title)
+        label, hint = f"Use in step {place + 1}", "Makes this view that step's picture."
     wish = {"lesson_action": action}
     st.button(
         label,
@@ -67,11 +72,25 @@ def _lesson_button(visit: Visit, title: str) -> None:
     )
 
 
-def _add(visit: Visit, title: str) -> str:
-    draft, used = visit.workspace.current_draft or visit.workspace.start_lesson(), visit.settings.used
-    if section := used.get("question") or (visit.page == "compare" and used.get("tab")):
+def _step_title(visit: Visit, title: str) -> str:
+    used = visit.settings.used
+    if (
+        section := used.get("checking")
+        or used.get("question")
+        or (visit.page == "compare" and used.get("tab"))
+    ):
         title = section.parameter.shown(section.value)
-    capture.add(visit, draft, markup.literal(f"{title}: {visit.dataset.title}" if visit.dataset else title))
+    return markup.literal(f"{title}: {visit.dataset.title}" if visit.dataset else title)
+
+
+def _add(visit: Visit, page_title: str) -> str:
+    used = visit.settings.used
+    for extent in (used[name] for name in ("to_k", "to_degree") if name in used and used[name].value is None):
+        raise InputError(
+            f"Fill in “{extent.parameter.label}” first, so that the question says how much it asks."
+        )
+    draft = visit.workspace.current_draft or visit.workspace.start_lesson()
+    capture.add(visit, draft, _step_title(visit, page_title))
     lesson = literal(words.short(markup.plain(draft.lesson.title), 40))
     is_table = visit.page == "data" and used["tab"].value in ("preview", "summary")
     added = "A step cannot be a table, so the target's chart" if is_table else "This picture"
@@ -80,12 +99,12 @@ def _add(visit: Visit, title: str) -> str:
     )
 
 
-def _replace(visit: Visit) -> str:
+def _replace(visit: Visit, page_title: str) -> str:
     draft = visit.workspace.current_draft
     place = draft.place_of(draft.adjusted) if draft else None
     if not draft or place is None:
         raise InputError("That step is no longer in the lesson.")
-    capture.replace_picture(visit, draft, draft.lesson.steps[place])
+    capture.replace_picture(visit, draft, draft.lesson.steps[place], _step_title(visit, page_title))
     return f"This is now the picture of step {place + 1}."
 
 
@@ -93,9 +112,6 @@ def _link_and_code(visit: Visit) -> None:
     link = {name: texts for name, texts in visit.link().items() if name != "present"}
     if "check" in link:
         link = _with_data_on_request(visit, link)
-    if link.get("lesson", [""])[0] in visit.workspace.drafts:
-        st.markdown("Your own lesson is only in this tab, so no link leads to it. **Publish** it instead.")
-        return
     url = address.with_query(link)
     st.code(url, language=None)
     if len(url) <= LONGEST_FOR_QR:

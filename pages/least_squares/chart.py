@@ -13,7 +13,7 @@ from fitscope.core.plane import Plane, transect
 from fitscope.core.prepare import Prepared
 from fitscope.pages.charts import errors, marks, points, style, words
 from fitscope.pages.charts.errors import Display
-from fitscope.pages.charts.scene import Figure, Frame, Headline, Layer, Panel, Scene, still
+from fitscope.pages.charts.scene import Figure, Frame, Headline, Layer, Mark, Panel, Scene, still
 
 MOST_SCORE_LINES = 12
 
@@ -37,10 +37,9 @@ def scene(
     grid, frames = plane.points(), {}
     for step, model in models.items():
         scores = model.scores(plane.lift(across, up))
-        regions = points.regions(plane, data.classes, np.searchsorted(data.classes, model.predict(grid)))
         frames[(step,)] = Frame(
             marks={
-                "fit": [regions],
+                "fit": _regions(plane, model, grid),
                 "scores": [
                     marks.path(along, scores[:, index], color, role="score")
                     for index, color in enumerate(colors)
@@ -94,6 +93,21 @@ def by_row(data: Prepared, values: Floats, names: list[str]) -> pd.DataFrame:
     table = pd.DataFrame(values, columns=names)
     table.insert(0, "Row", data.train.rows[: len(values)], allow_duplicates=True)
     return table
+
+
+def _regions(plane: Plane, model: Classifier, grid: Floats) -> list[Mark]:
+    """With an edge traced from the scores, where it can be: the regions' own follows the grid's steps."""
+    codes = np.searchsorted(model.classes, model.predict(grid))
+    scores = model.scores(grid).T.copy() if len(model.classes) <= MOST_SCORE_LINES else None
+    if scores is None or not np.abs(scores).max() < 1e300:
+        return [points.regions(plane, model.classes, codes)]
+    leads = (scores[code] - np.delete(scores, code, axis=0).max(axis=0) for code in np.unique(codes)[1:])
+    edges = [np.column_stack([marks.level_set(plane, lead, 0), [np.nan] * 2]) for lead in leads]
+    x, y = np.hstack([np.empty((2, 0)), *edges])
+    return [
+        points.regions(plane, model.classes, codes, has_edge=False),
+        marks.path(x, y, width=1.2, opacity=0.75, role="boundary", layer="fit"),
+    ]
 
 
 def _masking(data: Prepared, model: Classifier) -> str:

@@ -9,7 +9,7 @@ import streamlit as st
 from fitscope.core.errors import InputError
 from fitscope.pages.charts import words
 from fitscope.pages.frame.escaping import literal
-from fitscope.pages.frame.messages import page_link
+from fitscope.pages.frame.messages import page_link, warn
 from fitscope.pages.lessons import player, steps
 from fitscope.pages.offline import markup, picture
 from fitscope.pages.offline.document import Slide
@@ -37,7 +37,7 @@ WORDINGS = {
 
 def show(visit: Visit, draft: Draft, number: int) -> None:
     draft.adjusted = None
-    outline, form = st.columns([1, 2.8], gap="large")
+    outline, form = st.columns([1, 3.6], gap="medium")
     with outline:
         _outline(visit, draft, number)
     if not draft.lesson.steps:
@@ -46,10 +46,16 @@ def show(visit: Visit, draft: Draft, number: int) -> None:
             page_link("knn", "Begin with k-NN")
         return
     step = draft.lesson.steps[number - 1]
-    with form, st.container(key="step_words"):
-        _words(draft, step)
-    slide = player.show(visit, draft.lesson, number, "fs-preview")
     with form:
+        with st.container(key="notices"):
+            for name in draft.lesson.versions():
+                message = f"The steps use several versions of “{name}”."
+                warn(message, "Use the newest in every step", partial(draft.use_newest, name))
+        with st.container(key="step_words"):
+            _words(draft, step)
+        tools = st.container(horizontal=True, vertical_alignment="center")
+        slide = player.show(visit, draft.lesson, number, "fs-preview")
+    with tools:
         _picture(visit, draft, step, slide)
 
 
@@ -86,7 +92,7 @@ def _outline(visit: Visit, draft: Draft, number: int) -> None:
             button("Up", "arrow_upward", up, number - 1, disabled=number == 1)
             button("Down", "arrow_downward", down, number + 1, disabled=number == count)
             button("Remove", "delete", partial(draft.remove, step.id), min(number, max(1, count - 1)))
-        if draft.before_removal:
+        if draft.before_loss:
             button("Undo", "undo", draft.undo, number)
         place = min(number, count)
         add = partial(draft.insert, place, Step("A step of words"))
@@ -124,7 +130,7 @@ def _words(draft: Draft, step: Step) -> None:
     with saying:
         field(st.text_input, "Title", "title", live=True)
         hint = r"Markdown, with LaTeX between dollar signs: `$\hat y = w x + b$`."
-        field(st.text_area, "Text", "text", help=hint, height=172)
+        field(st.text_area, "Text", "text", help=hint, height=124)
     with asking:
         # A line that has just been begun is no choice yet, but must stay in the field.
         typed = st.session_state.get(f"{step.id}_choices", "")
@@ -136,7 +142,7 @@ def _words(draft: Draft, step: Step) -> None:
             typed if _choices_in(typed) == step.choices else "\n".join(step.choices),
             choices_changed,
             placeholder=hint,
-            height=100,
+            height=86,
         )
         if step.choices:
             options = [
@@ -154,7 +160,7 @@ def _words(draft: Draft, step: Step) -> None:
                 options,
                 label_visibility="collapsed",
             )
-        field(st.text_area, "Text that waits for Reveal", "answer", height=100)
+        field(st.text_area, "Text that waits for Reveal", "answer", height=78)
 
 
 def _choices_in(text: str) -> tuple[str, ...]:
@@ -187,20 +193,20 @@ def _picture(visit: Visit, draft: Draft, step: Step, slide: Slide) -> None:
             slide.picture.layers,
             lambda name: filter(None, ",".join(step.query.get(name, ())).split(",")),
         )
-        with st.container(horizontal=True):
+        drawer = controls.Drawer(st.popover, "Controls and layers", icon=":material/layers:", type="tertiary")
+        with drawer, st.container(width=420):
             several("Controls", "controls", picture.offered(slide.view), slide.picture.controls)
             several("Hidden until Reveal", "hide", layers, named("hide"))
             several("Never shown", "omit", (*layers, "curves"), named("omit"))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if step.page in steps.VIEWS and st.button(
-            "Adjust the picture on its page", icon=":material/tune:", type="tertiary"
-        ):
-            _adjust(visit, draft, step)
-        with controls.Drawer(st.popover, "Its link", icon=":material/link:", type="tertiary"):
-            changed = lambda new: draft.change_step(step.id, link="".join(new.splitlines()).strip())  # noqa: E731
-            controls.synced(
-                st.text_area, f"{step.id}_link", step.link, changed, "The picture's link", width=520
-            )
+    adjust = "Adjust the picture on its page"
+    if step.page in steps.VIEWS and st.button(adjust, icon=":material/tune:", type="tertiary"):
+        _adjust(visit, draft, step)
+
+    def relink(new: str) -> None:
+        draft.change_step(step.id, link="".join(new.splitlines()).strip())
+
+    with controls.Drawer(st.popover, "Its link", icon=":material/link:", type="tertiary"):
+        controls.synced(st.text_area, f"{step.id}_link", step.link, relink, "The picture's link", width=520)
 
 
 def _adjust(visit: Visit, draft: Draft, step: Step) -> None:

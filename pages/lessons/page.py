@@ -128,7 +128,7 @@ def _start(visit: Visit, lesson: Lesson | None) -> None:
 
 def _receive(visit: Visit, files: Files) -> None:
     try:
-        _start(visit, reading.from_files(files))
+        _start(visit, reading.from_files(files, to_edit=True))
     except InputError as error:
         st.session_state["lesson_refusal"] = str(error)
 

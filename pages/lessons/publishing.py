@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from fitscope.core import progress
 from fitscope.core.errors import InputError
+from fitscope.pages.exercises import check
 from fitscope.pages.lessons import steps
 from fitscope.pages.live.assets import assets
 from fitscope.pages.offline import contents, document, markup, report
@@ -33,6 +34,10 @@ class Published:
 
 def slide_of(lesson: Lesson, step: Step, cache: Cache) -> Slide:
     with steps.reported(step):
+        for text in (step.title, step.text, *step.choices, step.answer):
+            markup.paragraphs(text)  # a mistaken formula is reported with its step
+        if step.is_question:
+            return Slide(step, task=check.task(steps.check_of(step.query, lesson.tables, cache)[0]))
         view = steps.view_of(step.page, step.query, lesson.tables, cache) if step.link else None
         if view is None:
             return Slide(step)
@@ -54,7 +59,8 @@ def publish(lesson: Lesson, cache: Cache) -> Published:
     shown = [(slide.view, slide.picture.columns) for slide in slides if slide.view and slide.picture]
     own = [view.selection for view, _ in shown if view.selection.source.assembly]
     warnings = dict.fromkeys(warning for selection in own for warning in remarks.warnings(selection))
-    return Published(document.file(lesson, slides), contents.disclosure(shown), list(warnings))
+    mixed = [f"The steps use several versions of “{name}”." for name in lesson.versions()]
+    return Published(document.file(lesson, slides), contents.disclosure(shown), [*mixed, *warnings])
 
 
 def index(lessons: Mapping[str, Lesson]) -> str:

@@ -23,6 +23,7 @@ MOST_TEXT_BYTES = 500_000
 MOST_FILES = 200
 SUFFIXES = (".md", ".markdown")
 _CHOICE = re.compile(r" {0,3}[-*+] +\[([ xX]?)\] +(.+)", re.S)
+_NEARLY_REVEAL = re.compile(r" {0,3}(#+ *|\*\*)reveal\b[\w :.]{0,20}[*:. ]*", re.I)
 # Blocks only, and no formulas: a stray $$ must not swallow the steps that follow it.
 _STRUCTURE = (
     MarkdownIt("commonmark", {"html": False}).disable(["lheading", "inline"]).use(front_matter_plugin)
@@ -45,18 +46,19 @@ def from_path(path: Path) -> Lesson:
         raise LessonError(f"“{error.filename}” cannot be read: {error.strerror}.") from None
 
 
-def from_files(files: Files) -> Lesson:
+def from_files(files: Files, *, to_edit: bool = False) -> Lesson:
     """The one lesson among dropped files or in a zip file, with tables from those files and nowhere else."""
     files = {name: content for dropped in files.items() for name, content in _unzipped(*dropped).items()}
     lessons = [name for name in files if name.lower().endswith(SUFFIXES)]
     if len(lessons) != 1:
         found = words.series(f"“{name}”" for name in lessons) or "none"
         raise LessonError(f"Give one lesson, a file that ends in .md, with its tables. These hold {found}.")
-    return _with_tables(from_bytes(files[lessons[0]]), files.get, "Drop it in together with the lesson")
+    lesson = from_bytes(files[lessons[0]], to_edit=to_edit)
+    return _with_tables(lesson, files.get, "Drop it in together with the lesson")
 
 
-def from_bytes(content: bytes) -> Lesson:
-    """A lesson without its tables."""
+def from_bytes(content: bytes, *, to_edit: bool = False) -> Lesson:
+    """A lesson without its tables. One that is opened `to_edit` may have formulas that need mending."""
     if len(content) > MOST_TEXT_BYTES:
         raise LessonError(f"A lesson's text can be {MOST_TEXT_BYTES // 1000} kB long. Split this one in two.")
     # Text from a word processor or a web page has no-break spaces, after which # is no heading.
@@ -77,8 +79,10 @@ def from_bytes(content: bytes) -> Lesson:
         raise _mistake(title, "The lesson has no step. Begin each with a heading such as “## One neighbour”.")
     if len(sections) > MOST_STEPS + 1:
         raise _mistake(sections[MOST_STEPS + 1][0], f"A lesson can have {MOST_STEPS} steps. Split it in two.")
+    for block in () if to_edit else blocks:
+        _check_formulas(block, lines)
     steps = tuple(_step(section, lines) for section in sections[1:])
-    return Lesson(_title(title, lines), steps, _text(sections[0][1:], lines))
+    return Lesson(_title(title), steps, _text(sections[0][1:], lines))
 
 
 def blocks_of(lines: list[str]) -> list[SyntaxTreeNode]:
@@ -110,6 +114,12 @@ def is_reveal(block: SyntaxTreeNode) -> bool:
     return block.type == "heading" and block.children[0].content.strip(" :.").lower() == "reveal"
 
 
+def is_nearly_reveal(block: SyntaxTreeNode, lines: list[str]) -> bool:
+    """Such as ###Reveal, **Reveal** or ### Reveal the answer. A step's own title may be anything."""
+    is_plain = block.tag not in ("h1", "h2") and not is_reveal(block) and block.type != "fence"
+    return is_plain and any(map(_NEARLY_REVEAL.fullmatch, lines[slice(*span(block))]))
+
+
 def is_choice(item: SyntaxTreeNode, lines: list[str]) -> bool:
     return item.type == "list_item" and bool(_CHOICE.match(lines[span(item)[0]]))
 
@@ -125,7 +135,7 @@ def _step(section: list[SyntaxTreeNode], lines: list[str]) -> Step:
     if len(lists) > 1:
         raise _mistake(lists[1], "A step asks one question. Begin a new step here, with a “##” heading.")
     step = Step(
-        _title(heading, lines),
+        _title(heading),
         _text([block for block in blocks[:reveal] if block not in lists], lines),
         _link(pictures[0]) if pictures else "",
         answer=_text(blocks[reveal + 1 :], lines),
@@ -158,24 +168,25 @@ def _link(picture: SyntaxTreeNode) -> str:
     return f"{address}?{'&'.join(filter(None, [query, *parts[1:]]))}".removesuffix("?")
 
 
-def _title(heading: SyntaxTreeNode, lines: list[str]) -> str:
-    _text([heading], lines)
+def _title(heading: SyntaxTreeNode) -> str:
     if not (title := heading.children[0].content.strip()):
         raise _mistake(heading, "This heading is empty. Give it a title.")
     return title
 
 
 def _text(blocks: list[SyntaxTreeNode], lines: list[str]) -> str:
-    """The blocks as they were typed. Their formulas are checked here, where their lines are known."""
-    numbered = [(number, lines[number]) for number in _line_numbers(blocks)]
-    text = "\n".join(line if number >= 0 else "" for number, line in numbered).strip("\n")
+    """The blocks as they were typed."""
+    text = "\n".join(lines[number] if number >= 0 else "" for number in _line_numbers(blocks))
+    return re.sub(r"\n{3,}", "\n\n", text.strip("\n")).rstrip()
+
+
+def _check_formulas(block: SyntaxTreeNode, lines: list[str]) -> None:
     try:
-        markup.paragraphs(text)
+        markup.paragraphs(_text([block], lines))
     except markup.FormulaError as error:
-        start = error.latex.partition("\n")[0]
-        number = next((number for number, line in numbered if number >= 0 and start in line), numbered[0][0])
+        start, numbers = error.latex.partition("\n")[0], range(*span(block))
+        number = next((number for number in numbers if start in lines[number]), numbers[0])
         raise LessonError(f"Line {number + 1}: {error}") from None
-    return re.sub(r"\n{3,}", "\n\n", text).rstrip()
 
 
 def _line_numbers(blocks: list[SyntaxTreeNode]) -> Iterator[int]:
@@ -191,6 +202,8 @@ def _check_block(block: SyntaxTreeNode, lines: list[str], *, has_step: bool) -> 
         raise _mistake(block, "A lesson has one “#” title. Begin a step with “##”.")
     if is_reveal(block) and block.tag == "h2":
         raise _mistake(block, "This would begin a step. For text that waits for Reveal, write “### Reveal”.")
+    if is_nearly_reveal(block, lines):
+        raise _mistake(block, "What follows would be in plain view. To make it wait, write “### Reveal”.")
     if is_unclosed(block, lines) or (is_picture(block) and re.search(r"^\s*(#|```)", block.content, re.M)):
         raise _mistake(block, f"This block is never closed. End it with a line of {block.markup}.")
     if holds_a_link(block) and not is_picture(block):

@@ -1,16 +1,18 @@
 """From a step's link to its data set and its view. A link that does not mean what it says is a mistake."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
+from fitscope.core.answers import Verdict
 from fitscope.core.datasets import DATASETS
 from fitscope.core.drawing import from_link
 from fitscope.core.errors import InputError, TimeLimitError
 from fitscope.pages.charts import words
 from fitscope.pages.compare import view as compare
 from fitscope.pages.data.view import DataView
-from fitscope.pages.exercises.view import QUESTIONS, ExerciseView
+from fitscope.pages.exercises import check
+from fitscope.pages.exercises.view import DEFAULT_DATA, QUESTIONS, ExerciseView
 from fitscope.pages.frame.view import View
 from fitscope.pages.knn.view import KnnView
 from fitscope.pages.least_squares.view import LeastSquaresView
@@ -75,6 +77,16 @@ def view_of(page: str, query: Query, tables: Files, cache: Cache) -> View | None
     settings.get("hide")
     check_values(settings)
     return view
+
+
+def check_of(query: Query, tables: Files, cache: Cache) -> tuple[Selection, Callable[[str], Verdict]]:
+    """The rows of a link to Check my answer, and the function that judges an answer."""
+    settings = settings_of("exercises", query)
+    dataset = dataset_of(query, tables, DEFAULT_DATA)
+    selection = check.with_used_feature(selection_of(settings, dataset, check.needs(settings), cache))
+    judge = check.checker(selection)
+    check_values(settings)
+    return selection, judge
 
 
 def picture_of(view: View, query: Query, room: int) -> Picture:

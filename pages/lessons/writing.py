@@ -77,4 +77,9 @@ def _as_text(text: str) -> str:
         or (block.parent is outer and reading.is_choice(block, lines))
     ]:
         lines[places[0]] = re.sub(r"[#`~\[]", r"\\\g<0>", lines[places[0]])
+    for block in reading.blocks_of(lines):
+        if reading.is_nearly_reveal(block, lines):
+            # A space of no width changes nothing that shows.
+            marked = slice(*reading.span(block))
+            lines[marked] = [re.sub("(?i)reveal", "\u2060\\g<0>", line) for line in lines[marked]]
     return "\n".join(lines).strip("\n")

@@ -24,11 +24,15 @@ ROOM, ROOM_FOR_ONE = 850_000, 350_000
 
 @dataclass(frozen=True)
 class Slide:
-    """A step with its view and what was computed ahead from it. A step of words alone has neither."""
+    """A step with its view and what was computed ahead from it. A step of words alone has neither.
+
+    A question of homework has the `task` that its answer is checked against, in plain words.
+    """
 
     step: Step
     view: View | None = None
     picture: Picture | None = None
+    task: str = ""
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """If they were asked for, but none with the values of a feature that the picture does not show."""
@@ -75,9 +79,8 @@ def section(lesson: Lesson, number: int, slide: Slide) -> str:
     opening = json.dumps(picture.opening | {"id": picture.id}) if picture else "null"
     text = markup.paragraphs(lesson.introduction if number == 1 else "") + markup.paragraphs(step.text)
     if step.link and not picture:
-        text += (
-            '<p class="fs-remark">Answers to this step are checked in the Fitscope app, under Exercises.</p>'
-        )
+        remark = f"{slide.task} Answers to this step are checked in the Fitscope app, under Exercises."
+        text += f'<p class="fs-remark">{escape(remark)}</p>'
     count = len(lesson.steps)
     return (
         f'<section class="fs-step" data-number="{number}" data-count="{count}" '

@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
@@ -15,6 +16,7 @@ from fitscope.core.errors import InputError
 from fitscope.pages.charts import words
 
 LONGEST_FORMULA = 2000
+_BRACKETED = re.compile(r"\\\(((?:[^\\]|\\[^()])++)\\\)|\\\[((?:[^\\]|\\[^\[\]])++)\\\]")
 # MathML's attributes that only lay a formula out. Others could link to or load something.
 _LAYOUT = re.compile(
     r"display\w*|math(variant|size)|accent\w*|fence|form|stretchy|separator|largeop|movablelimits|scriptlevel"
@@ -37,10 +39,9 @@ def mathml(latex: str, *, is_block: bool = False) -> str:
     if re.search(r"\\(def|(re)?newcommand|newenvironment)", latex):
         raise FormulaError(latex, "defines a macro. Write it out instead")
     try:
-        # The converter knows `aligned` by the name of its twin.
-        formula = convert_to_element(
-            latex.replace("{aligned}", "{split}"), display="block" if is_block else "inline"
-        )
+        # The converter knows `aligned` by the name of its twin, and lacks the short names of the number sets.
+        known = re.sub(r"\\([NZQRC])(?![a-zA-Z])", r"\\mathbb{\1}", latex.replace("{aligned}", "{split}"))
+        formula = convert_to_element(known, display="block" if is_block else "inline")
     except Exception:  # its errors have no common base
         raise FormulaError(latex, "is incomplete. Look for an unclosed { or a ^ or _ at its end") from None
     for element in formula.iter():
@@ -60,6 +61,19 @@ def _formula(renderer: Any, tokens: Sequence[Token], place: int, *_: object) -> 
     return mathml(tokens[place].content.strip(), is_block=tokens[place].type != "math_inline")
 
 
+def _in_brackets(state: StateInline, silent: bool) -> bool:
+    r"""LaTeX's own \(…\) and \[…\], which Markdown would read as escaped brackets."""
+    found = _BRACKETED.match(state.src, state.pos, state.posMax)
+    if not found:
+        return False
+    if not silent:
+        state.push("math_inline" if found[1] else "math_inline_double", "math", 0).content = (
+            found[1] or found[2]
+        )
+    state.pos = found.end()
+    return True
+
+
 def _description(renderer: Any, tokens: Sequence[Token], place: int, *_: object) -> str:
     """An image would have to be fetched, so its description stands for it."""
     return escape(tokens[place].content)
@@ -75,6 +89,7 @@ def _markdown() -> MarkdownIt:
     )
     # "$5 or $10" is not a formula.
     dollarmath_plugin(markdown, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True)
+    markdown.inline.ruler.before("escape", "math_in_brackets", _in_brackets)
     for kind in ("math_inline", "math_inline_double", "math_block"):
         markdown.add_render_rule(kind, _formula)
     markdown.add_render_rule("image", _description)
@@ -106,5 +121,5 @@ def plain(text: str) -> str:
 def literal(text: object) -> str:
     """Users' text as a line of Markdown that shows just that text."""
     return re.sub(
-        r"[\\`*\[\]<$~]|&(?=\S+;)|^[#>]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(str(text).split())
+        r"[\\`*\[<$~]|&(?=\S+;)|^[#>]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(str(text).split())
     )

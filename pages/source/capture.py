@@ -1,5 +1,7 @@
 """What is on screen, as a lesson's step with its data."""
 
+from itertools import chain, count
+
 from fitscope.core.tables import to_csv
 from fitscope.pages.source.datasets import Drawn, Files, Upload
 from fitscope.pages.source.drafts import Draft
@@ -13,18 +15,19 @@ _NOT_CAPTURED = ("data", "file", "check", "points", "share", "present", "edit", 
 
 
 def add(visit: Visit, draft: Draft, title: str) -> None:
-    link = _link(visit, draft, {})
+    link, taken = _link(visit, draft, {}), {step.title for step in draft.lesson.steps}
+    titles = chain([title], (f"{title} ({number})" for number in count(2)))
+    title = next(free for free in titles if free not in taken)
     draft.insert(len(draft.lesson.steps), Step(title, link=link))
     _open_at(visit, draft, draft.lesson.steps[-1])
 
 
-def replace_picture(visit: Visit, draft: Draft, step: Step) -> None:
-    """The step keeps its words, and its choice of controls if the page is the same."""
-    kept = {
-        name: texts for name, texts in step.query.items() if name in IN_LESSONS and step.page == visit.page
-    }
-    draft.change_step(step.id, link=_link(visit, draft, kept))
-    draft.drop_unused_tables()
+def replace_picture(visit: Visit, draft: Draft, step: Step, title: str) -> None:
+    """The step keeps its words and its controls. It gets the `title` only if its own was automatic too."""
+    before, kept = draft.lesson, {name: texts for name, texts in step.query.items() if name in IN_LESSONS}
+    is_automatic = step.title.startswith(f"{title.partition(': ')[0]}: ")
+    draft.change_step(step.id, link=_link(visit, draft, kept), title=title if is_automatic else step.title)
+    draft.drop_unused_tables(undo_to=before)
     draft.adjusted = None
     _open_at(visit, draft, step)
 

@@ -4,19 +4,19 @@ import secrets
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from fitscope.pages.source.lesson import MOST_STEPS, Lesson, LessonError, Step
+from fitscope.pages.source.lesson import MOST_STEPS, Lesson, LessonError, Step, link_to
 
 
 @dataclass
 class Draft:
-    """`before_removal` is what Undo brings back. The step with the id `adjusted` is open on its page.
+    """`before_loss` is what Undo brings back. The step with the id `adjusted` is open on its page.
 
     `on_file` is the lesson as it was last opened or downloaded.
     """
 
     lesson: Lesson
     id: str = field(default_factory=lambda: f"own-{secrets.token_hex(4)}")
-    before_removal: Lesson | None = None
+    before_loss: Lesson | None = None
     adjusted: str | None = None
     on_file: Lesson | None = None
 
@@ -28,7 +28,7 @@ class Draft:
         return next((place for place, step in enumerate(self.lesson.steps) if step.id == step_id), None)
 
     def change(self, **fields: Any) -> None:
-        self.lesson, self.before_removal = replace(self.lesson, **fields), None
+        self.lesson, self.before_loss = replace(self.lesson, **fields), None
 
     def change_step(self, step_id: str, **fields: Any) -> None:
         self.change(steps=tuple(replace(s, **fields) if s.id == step_id else s for s in self.lesson.steps))
@@ -47,12 +47,22 @@ class Draft:
     def remove(self, step_id: str) -> None:
         before = self.lesson
         self.change(steps=tuple(step for step in before.steps if step.id != step_id))
-        self.drop_unused_tables()
-        self.before_removal = before
+        self.drop_unused_tables(undo_to=before)
+
+    def use_newest(self, name: str) -> None:
+        """Every step gets the last version of this file."""
+        before, versions = self.lesson, self.lesson.versions()[name]
+        for step in before.steps:
+            if set(files := step.query.get("file", ())) & set(versions):
+                renamed = {"file": [name if file in versions else file for file in files]}
+                self.change_step(step.id, link=link_to(step.page, step.query | renamed))
+        self.change(tables=before.tables | {name: before.tables[versions[-1]]})
+        self.drop_unused_tables(undo_to=before)
 
     def undo(self) -> None:
-        self.lesson, self.before_removal = self.before_removal or self.lesson, None
+        self.lesson, self.before_loss = self.before_loss or self.lesson, None
 
-    def drop_unused_tables(self) -> None:
+    def drop_unused_tables(self, *, undo_to: Lesson) -> None:
         names = self.lesson.file_names()
         self.change(tables={name: content for name, content in self.lesson.tables.items() if name in names})
+        self.before_loss = undo_to

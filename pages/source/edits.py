@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fitscope.core.drawing import Drawing, blank, copy_of
+from fitscope.core.drawing import Drawing, copy_of
 from fitscope.core.plane import Window
 from fitscope.core.tables import to_csv
 from fitscope.pages.source.datasets import Drawn, Upload
@@ -53,12 +53,7 @@ class Editor:
         self.drawing = edited
 
     def start_blank(self) -> None:
-        self._open(Drawn("Drawn points", [blank(self.drawing.task)]))
-
-    def _open(self, drawn: Drawn) -> None:
-        self.visit.workspace.add(drawn)
-        self.visit.workspace.choose(drawn.id, self.visit.place)
-        self.visit.dataset = drawn
+        self.visit.dataset = self.visit.workspace.start_drawing(self.drawing.task, self.visit.place)
 
     def _start_copy(self) -> Drawn:
         """The copy keeps the original's scaling, its rows to predict, and all that was set on its model."""
@@ -66,7 +61,9 @@ class Editor:
         workspace, source, scaling = self.visit.workspace, self.original.source, self.scaling
         dataset = source.dataset
         drawn = Drawn(f"Edited: {dataset.title}", [self.drawing], is_private=isinstance(dataset, Upload))
-        self._open(drawn)
+        workspace.add(drawn)
+        workspace.choose(drawn.id, self.visit.place)
+        self.visit.dataset = drawn
         workspace.copy_settings(dataset.id, drawn.id)
         settings = workspace.settings[drawn.id]
         for name, parameter in ON_PAGE["data"].items():

@@ -84,6 +84,13 @@ class Lesson:
         """The tables that the steps name."""
         return list(dict.fromkeys(name for step in self.steps for name in step.query.get("file", ())))
 
+    def versions(self) -> dict[str, list[str]]:
+        """The names that `with_tables` gave to each file that came in several versions, oldest first."""
+        names: dict[str, list[str]] = {}
+        for name in self.tables:
+            names.setdefault(re.sub(r" \(\d+\)(?=(\.[^.]*)?$)", "", name), []).append(name)
+        return {name: given for name, given in names.items() if len(given) > 1}
+
 
 def link_to(page: str, query: Query) -> str:
     return f"/{page}?{urlencode(query, doseq=True, safe=',∞', quote_via=quote)}"

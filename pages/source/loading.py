@@ -1,6 +1,7 @@
 """From a data set and its settings to a table."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
@@ -18,7 +19,10 @@ from fitscope.pages.state.settings import Settings
 
 @dataclass(frozen=True)
 class Source:
-    """A data set's table. `assembly` is what an upload's files made, and `drawing` a drawing's points."""
+    """A data set's table. `assembly` is what an upload's files made, and `drawing` a drawing's points.
+
+    `others` are the visitor's uploads by the `check` that links to each, for a fit that was pinned on one.
+    """
 
     settings: Settings
     dataset: DataSet
@@ -26,6 +30,7 @@ class Source:
     frame: pd.DataFrame
     assembly: Assembly | None = None
     drawing: Drawing | None = None
+    others: Mapping[str, Upload] = field(default_factory=dict)
 
     @property
     def test(self) -> pd.DataFrame | None:
@@ -33,6 +38,17 @@ class Source:
         if self.assembly is None:
             return None
         return self.assembly.to_predict if self.assembly.test is None else self.assembly.test
+
+
+def upload_of(link: Query, source: Source) -> Upload | None:
+    """The very files that a link was made from: those of `source`, or another of the visitor's uploads."""
+    check = link.get("check", [""])[-1]
+    if isinstance(source.dataset, Upload) and source.assembly:
+        # A lesson's table has not been given its roles.
+        own = source.dataset if source.dataset.roles else Upload(source.dataset.files, source.assembly.roles)
+        if check in ("", own.checksum(reading_options_in(link))):
+            return source.dataset
+    return source.others.get(check)
 
 
 def load(settings: Settings, dataset: BuiltIn | Upload | Drawn, cache: Cache) -> Source:

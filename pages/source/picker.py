@@ -1,6 +1,7 @@
 """The sidebar: choose a data set, and the controls for whatever preparing it has used."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from html import escape
 from typing import Any
@@ -73,7 +74,7 @@ def choose_source(
         return has_task and (suits is None or suits(dataset))
 
     dataset = visit.open(default, offers, follows)
-    uploads.ways_in(visit)
+    uploads.ways_in(visit, task)
     _thumbnails(visit, dataset, [name for name in DATASETS if offers(BuiltIn(name))])
     title = escape(words.short(workspace.titles().get(dataset.id, dataset.title), 32))
     data_slot.html(f'<button class="fs-data-button">Data: <b>{title}</b></button>')
@@ -101,7 +102,8 @@ def choose_source(
     else:
         with about:
             _about(dataset, settings)
-    return source
+    # What is computed for a built-in set is shared by all visitors, so no upload may have a part in it.
+    return source if isinstance(dataset, BuiltIn) else replace(source, others=workspace.uploads())
 
 
 def prepared(

@@ -1,7 +1,7 @@
 """From a table and its settings to training and test rows."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
 
 from fitscope.core import prepare, truth
@@ -108,7 +108,8 @@ class Selection:
         """The same choices but for some. Its settings are its own, apart from any visitor's."""
         dataset, settings = self.source.dataset, self.settings.resolved(**changed)
         assert not isinstance(dataset, Absent)
-        return select(loading.load(settings, dataset, self.calls.cache), self.needs)
+        source = loading.load(settings, dataset, self.calls.cache)
+        return select(replace(source, others=self.source.others), self.needs)
 
     def with_seed(self, seed: int) -> "Selection":
         """The same choices on another sample."""

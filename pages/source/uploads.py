@@ -19,7 +19,7 @@ from fitscope.pages.source.visit import Visit
 from fitscope.pages.source.workspace import FullError, Workspace
 from fitscope.pages.state import controls
 from fitscope.pages.state.kinds import written
-from fitscope.pages.state.parameters import AUTOMATIC, as_options
+from fitscope.pages.state.parameters import AUTOMATIC, ON_PAGE, as_options
 from fitscope.pages.state.settings import Settings
 
 # The name of each reading option in `Table.dialect`.
@@ -59,8 +59,8 @@ def drop_zone(
     st.file_uploader(label, accept_multiple_files=several, key=key, on_change=dropped, **options)
 
 
-def ways_in(visit: Visit) -> None:
-    """The drop zone, the paste box, and the list from which a data set can be removed."""
+def ways_in(visit: Visit, task: str | None) -> None:
+    """The drop zone, the paste box, a blank sheet for the page's `task`, and the list for removing."""
     workspace, beside = visit.workspace, visit.dataset.id if visit.dataset else None
     hint = (
         "CSV, TSV, text or Excel. One table; a training and a test table; or features and labels in files of "
@@ -71,11 +71,17 @@ def ways_in(visit: Visit) -> None:
     def paste() -> None:
         arrivals.drop(workspace, {PASTED: st.session_state["pasted"].encode()}, beside)
 
+    def draw(task: str) -> None:
+        workspace.start_drawing(task, visit.place)
+        visit.settings.put("edit", True)
+
     with st.container(horizontal=True):
-        paste_box = st.popover("Paste a table", type="tertiary", icon=":material/content_paste:")
+        paste_box = st.popover("Paste", type="tertiary", icon=":material/content_paste:")
         with paste_box.form("paste", border=False, clear_on_submit=True):
             st.text_area("Cells copied from a spreadsheet", key="pasted", height=140)
             st.form_submit_button("Use this table", on_click=paste)
+        if task and "edit" in ON_PAGE[visit.settings.page]:
+            st.button("Draw", type="tertiary", icon=":material/draw:", on_click=draw, args=(task,))
         if workspace.own:
             box = st.popover(
                 "Remove", type="tertiary", icon=":material/delete:", key="removing", on_change="rerun"

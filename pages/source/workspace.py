@@ -7,7 +7,7 @@ from functools import cached_property
 from weakref import WeakSet
 
 from fitscope.core.datasets import DATASETS
-from fitscope.core.drawing import Drawing
+from fitscope.core.drawing import Drawing, blank
 from fitscope.core.errors import InputError
 from fitscope.pages.source.datasets import BuiltIn, DataSet, Drawn, Files, OwnDataSet, Upload
 from fitscope.pages.source.drafts import Draft
@@ -102,6 +102,10 @@ class Workspace:
     def checksum(self, upload: Upload) -> str:
         return upload.checksum(reading_options_in(self.settings[upload.id]))
 
+    def uploads(self) -> dict[str, Upload]:
+        """By their checksums."""
+        return {self.checksum(own): own for own in self.own.values() if isinstance(own, Upload)}
+
     def choose(self, dataset_id: str, place: str) -> None:
         choice = dataset_id, place
         self.chosen = [choice, *(other for other in self.chosen if other != choice)]
@@ -145,6 +149,12 @@ class Workspace:
                 "The server holds as much of its visitors' data as it has room for. Remove a data set, use a "
                 f"file under {ALWAYS_TAKEN_BYTES // 1000} kB, or try again when others have left."
             )
+
+    def start_drawing(self, task: str, place: str) -> Drawn:
+        """A blank sheet, which is then the choice."""
+        self.add(drawn := Drawn("Drawn points", [blank(task)]))
+        self.choose(drawn.id, place)
+        return drawn
 
     def drawing_with(self, points: Drawing) -> Drawn:
         """The drawing that has, or once had, these points, brought back to them; or else a new one."""

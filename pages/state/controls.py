@@ -133,8 +133,10 @@ def _control(settings: Settings, name: str, key: str = "", **options: Any) -> No
         widget(st.multiselect, list(value), value, changed=lambda new: settings.put(name, tuple(new) or None))
     elif isinstance(parameter, Number) and parameter.low == parameter.high:
         st.caption(f"{name} = {value}: the training rows allow no other value.")
-    elif isinstance(parameter, Number) and value is not None:
-        make = st.slider if parameter.control == "slider" else st.number_input
+    elif isinstance(parameter, Number):
+        make: Any = st.slider if parameter.control == "slider" else st.number_input
+        if parameter.default is None:
+            make = partial(make, value=None, placeholder="any")
         widget(make, value, parameter.low, parameter.high, step=parameter.step)
     elif isinstance(parameter, Choice) and parameter.control == "field":
         widget(st.selectbox, value, list(parameter.options), format_func=distinct(parameter.options).get)

@@ -282,7 +282,8 @@ def test_a_lesson_is_written_kept_downloaded_and_opened_again(visit):
     expect(tab.page.locator(".fs-choice")).to_have_count(2)
     tab.click("Up").reload()
     expect(tab.page.locator(".fs-step > header h2")).to_have_text("Melons")
-    tab.click("Remove").click("Undo").click("Adjust the picture")
+    tab.click("Remove").click("Undo").click("Adjust the picture").page.go_back()
+    tab.settle().click("Adjust the picture")
     tab.slider("k").press("ArrowRight")
     headlines = tab.settle().headlines
     tab.click("Use in step 1").click("Lessons", "link")

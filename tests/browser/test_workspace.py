@@ -169,9 +169,10 @@ def test_the_points_table_keeps_what_was_typed_when_it_closes(visit):
 
 
 def test_an_uploads_rows_enter_the_link_only_on_request(visit):
-    tab = visit("knn?edit=1").upload(PLANTS).add_point(0, 0)
+    tab = visit("knn?edit=1").upload(PLANTS).click("Pin").add_point(0, 0)
     assert "points" not in tab.query
+    assert tab.headlines["Pinned: k = 5"][1] == "test error"
     assert "whose points it does not carry" in visit(tab.page.url).text
-    with tab.sidebar():
+    with tab.click("Unpin").sidebar():
         tab.flip("share")
     assert visit(tab.page.url).headlines == tab.headlines

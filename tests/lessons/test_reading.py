@@ -112,6 +112,9 @@ def test_a_whole_address_from_the_browser_is_a_link():
         ("# T\n## S\n- [x] a\n- b", 3, "Begin each with"),
         ("# T\n## S\none\n\ntwo $\\frac{1}{$", 5, "unclosed {"),
         ("# T\n## S\n### Reveal\n$$\n\\alpah\n$$", 5, "\\alpah, which is not a known command"),
+        ("# T\n## S\nWhy?\n###Reveal\nBecause.", 3, "in plain view"),
+        ("# T\n## S\n**Reveal:**\n\nBecause.", 3, "in plain view"),
+        ("# T\n## Reveal the rows\n### Reveal the answer\nBecause.", 3, "in plain view"),
         ("# T\n## S\n$\\def\\a{b}$", 3, "Write it out"),
         ("# T\n" + "## S\n" * 51, 52, "50 steps"),
         (one_step("/knm"), 6, "Did you mean “knn”?"),
@@ -188,6 +191,9 @@ PIECES = [
     "---",
     "$$",
     "> f",
+    "**Reveal**",
+    "###Reveal",
+    "$\\alpah$",
     "  ",
     "",
 ]
@@ -197,11 +203,7 @@ TEXTS = st.lists(st.sampled_from(PIECES), max_size=6).map("\n".join)
 @given(TEXTS, TEXTS, st.sampled_from(["", "/knn?k=1"]))
 def test_no_text_typed_in_the_editor_changes_the_lessons_structure(text, answer, link):
     step = Step("One", text, link, ("yes", "no"), 0, answer)
-    try:
-        got = reading.from_bytes(writing.download(Lesson("T", (step, Step("Two")), text)))
-    except LessonError as error:
-        assert "The formula" in str(error)
-        return
+    got = reading.from_bytes(writing.download(Lesson("T", (step, Step("Two")), text)), to_edit=True)
     assert [(s.title, s.link, s.choices, s.right) for s in got.steps] == [
         ("One", link, ("yes", "no"), 0),
         ("Two", "", (), None),
@@ -232,6 +234,11 @@ def test_tables_of_one_name_are_kept_apart():
 def test_html_stays_text_and_nothing_is_fetched(text):
     tags = " ".join(re.findall("<[^>]*>", markup.paragraphs(text)))
     assert not re.search(r"<(script|img|a)\b|href=|src=|style=", tags)
+
+
+def test_latexs_own_brackets_and_the_number_sets():
+    assert markup.line(r"\(x \in \R\)") == markup.line(r"$x \in \mathbb{R}$") != markup.line("$x \\in R$")
+    assert markup.line(r"\[ \left(x\right) \]") == markup.line(r"$$\left(x\right)$$")
 
 
 def test_formulas_become_mathml_and_prices_do_not():

@@ -18,6 +18,7 @@ from fitscope.pages.state.parameters import PARAMETERS
 from fitscope.pages.svm.view import SvmView
 from tests.pages.test_cases import opened
 from tests.pages.test_numbers import grid_of, split
+from tests.pages.test_uploads import csv, table
 from tests.pages.visitor import Visitor, value
 
 
@@ -107,6 +108,26 @@ def test_a_pinned_fit_stays_while_settings_and_points_change():
     assert chart.headlines()["Pinned: kernel = Linear, C = 0.01"] == (error, "test error")
     assert Visitor(visitor.link).chart.header == chart.header
     assert not visitor.press("Unpin").chart.marks("pinned")
+
+
+def test_a_pinned_fit_keeps_its_own_version_of_an_upload():
+    frame = table(120)
+    visitor = Visitor("knn").upload({"mine.csv": csv(frame)})
+    error = visitor.chart.headlines()["Test error"][0]
+    frame.iloc[::3, -1] = frame.iloc[0, -1]
+    cards = visitor.press("Pin").upload({"mine.csv": csv(frame)}).chart.headlines()
+    assert cards["Pinned: k = 5"][0] == error != cards["Test error"][0]
+    elsewhere = Visitor(visitor.link).upload({"mine.csv": csv(frame)})
+    assert "Pinned: k = 5" not in elsewhere.chart.headlines()
+
+
+def test_least_squares_draws_straight_boundaries_where_the_scores_are_level(exact_marks):
+    data, (line,) = split("blobs"), Visitor("least_squares?data=blobs").chart.marks("boundary")
+    places = np.column_stack([line["x"], line["y"]])[np.isfinite(line["x"])]
+    fit = LinearRegression().fit(data.train.x, data.train.y[:, None] == data.classes)
+    second, first = np.sort(fit.predict(places))[:, -2:].T
+    assert len(places) > 100
+    assert np.quantile(first - second, 0.95) < 1e-5  # the rest are where three classes meet
 
 
 def test_zoomed_regions_are_computed_for_the_window():

@@ -7,6 +7,7 @@ import pytest
 
 from fitscope.core.errors import InputError
 from fitscope.pages.lessons import publishing, reading, writing
+from fitscope.pages.marking.homework import questions_of
 from fitscope.pages.source import saved, table_link
 from fitscope.pages.source.datasets import Upload
 from fitscope.pages.source.edits import Editor
@@ -51,6 +52,57 @@ def added(visitor):
 def test_a_step_has_the_numbers_of_its_page(link, files):
     visitor = Visitor(link).upload(files) if files else Visitor(link)
     assert added(visitor) == visitor.chart.headlines() != {}
+
+
+def test_a_fit_that_was_pinned_on_an_upload_goes_into_the_step():
+    visitor = Visitor("least_squares").upload(PAIR).press("Pin").set("degree", 2)
+    assert added(visitor) == visitor.chart.headlines()
+    assert "Pinned: degree = 1" in visitor.chart.headlines()
+
+
+def test_a_corrected_file_can_take_the_old_ones_place_in_every_step_and_that_can_be_undone():
+    old, new = HEAD + "".join(ROWS), HEAD + "".join(ROWS[1:])
+    visitor = Visitor("least_squares").upload({"a.csv": old}).press("Add to a lesson")
+    draft = visitor.upload({"a.csv": new}).press("Add to a lesson").visit.workspace.current_draft
+    mixed = draft.lesson
+    assert "several versions of “a.csv”" in publishing.publish(mixed, Cache()).warnings[0]
+    visitor.go("lessons").press("Use the newest")
+    assert draft.lesson.tables == {"a.csv": new.encode()}
+    assert [step.query["file"] for step in draft.lesson.steps] == [["a.csv"]] * 2
+    visitor.press("Undo")
+    assert draft.lesson == mixed
+
+
+def test_use_in_step_can_be_undone_and_ends_on_another_page():
+    visitor = Visitor("least_squares?data=blobs").press("Add to a lesson")
+    draft = visitor.visit.workspace.current_draft
+    before, draft.adjusted = draft.lesson, draft.lesson.steps[0].id
+    visitor.set("data", "xor").press("Use in step 1")
+    assert draft.lesson.steps[0].title.endswith(": XOR")
+    visitor.go("lessons").press("Undo")
+    assert draft.lesson == before
+    draft.adjusted = before.steps[0].id
+    visitor.go("svm").press("Add to a lesson")
+    assert [step.page for step in draft.lesson.steps] == ["least_squares", "svm"]
+
+
+def test_clicked_homework_says_what_it_asks_and_can_be_marked():
+    visitor = Visitor("exercises?question=check&data=iris&which=test").press("Add to a lesson")
+    assert "Fill in “To k”" in visitor.app.toast[0].value
+    visitor.set("to_k", 9).press("Add to a lesson").set("which", "train").press("Add to a lesson")
+    visitor.set("data", "sine").set("checking", "coefficients").set("to_degree", 2).press("Add to a lesson")
+    lesson = visitor.visit.workspace.current_draft.lesson
+    assert len({question.heading for question in questions_of(lesson, Cache())}) == 3
+    html = publishing.publish(lesson, Cache()).html
+    for words in ("Test error, at k = 1 to 9.", "A level vote goes to virginica.", "polynomial of degree 2"):
+        assert words in html
+    assert "This has degree 1, but 2 is asked for" in visitor.check("1.5, 2.5").text
+
+
+def test_draw_opens_a_blank_sheet():
+    visitor = Visitor("regression?data=auto").press("Draw")
+    assert (visitor.chosen, len(visitor.visit.dataset.current.y)) == ("Drawn points", 0)
+    assert "edit=1" in visitor.link
 
 
 @pytest.mark.parametrize("text", [HEAD + "".join(ROWS), MANY], ids=["in the link", "too large for a link"])

@@ -183,7 +183,7 @@ def test_least_squares_masks_the_middle_class_until_the_degree_rises(exact_marks
         assert chart.headlines(degree=degree - 1)["Test error"][1] == f"{errors} of 90 wrong"
         (regions,) = chart.marks("regions", degree=degree - 1)
         assert np.array_equal(regions["codes"], model.predict(grid_of(regions)).argmax(axis=1))
-        (line,) = [mark for mark in chart.marks("path") if mark["role"] != "bayes"]
+        (line,) = [mark for mark in chart.marks("path") if mark["role"] not in ("bayes", "boundary")]
         scores = [mark["y"] for mark in chart.marks("score", "scores", degree=degree - 1)]
         assert np.transpose(scores) == pytest.approx(model.predict(np.column_stack([line["x"], line["y"]])))
         assert ("Class B is masked" in chart.sentences(degree=degree - 1)) == (degree == 1)

@@ -4,9 +4,11 @@ const push = history.pushState.bind(history);
 let hasActed = false;
 // From a click on a link until its path is set: Streamlit sets the path and the query in either order.
 let leaving = null;
+// A button that changes the page first changes the old page's query. That entry is then the new page's.
+let hasOwnEntry = false;
 
 for (const type of ["pointerdown", "keydown", "change", "drop"]) {
-  document.addEventListener(type, () => (hasActed = true), true);
+  document.addEventListener(type, () => ([hasActed, hasOwnEntry] = [true, false]), true);
 }
 
 const noteLink = ({ target, ctrlKey, metaKey, shiftKey, altKey }) => {
@@ -15,7 +17,7 @@ const noteLink = ({ target, ctrlKey, metaKey, shiftKey, altKey }) => {
   if (elsewhere && !link.download && !(ctrlKey || metaKey || shiftKey || altKey)) leaving = { search: link.search };
 };
 document.addEventListener("click", noteLink, true);
-window.addEventListener("popstate", () => ([hasActed, leaving] = [false, null]));
+window.addEventListener("popstate", () => ([hasActed, hasOwnEntry, leaving] = [false, false, null]));
 
 function movesOnlySliders(here, next) {
   const names = [...here.searchParams.keys(), ...next.searchParams.keys()];
@@ -27,12 +29,13 @@ history.pushState = (state, unused, url) => {
   const [here, next] = [new URL(location.href), new URL(url, location.href)];
   if (next.pathname !== here.pathname) {
     next.search = leaving?.search ?? next.search;
-    [hasActed, leaving] = [false, null];
-    push(state, unused, next);
+    if (hasOwnEntry && !leaving) history.replaceState(state, unused, next);
+    else push(state, unused, next);
+    [hasActed, hasOwnEntry, leaving] = [false, false, null];
   } else if (leaving) {
     leaving.search = next.search || leaving.search;
   } else if (hasActed && here.search && !movesOnlySliders(here, next)) {
-    hasActed = false;
+    [hasActed, hasOwnEntry] = [false, true];
     push(state, unused, next);
   } else {
     history.replaceState(state, unused, next);
