@@ -98,9 +98,12 @@ def task(selection: Selection) -> str:
 
 
 def _of_degree(verdict: Verdict, degree: int | None) -> Verdict:
-    if degree in (None, given := len(verdict.expected) - 1):
+    """A fit of another degree is not what was asked, and surplus numbers may be no coefficients at all."""
+    given = len(verdict.given) - 1
+    if degree is None or given == degree:
         return verdict
-    return replace(verdict, complete=False).adding(f"This has degree {given}, but {degree} is asked for.")
+    other = replace(verdict, complete=False, conclusive=verdict.conclusive and given < degree)
+    return other.adding(f"This has degree {given}, but {degree} is asked for.")
 
 
 def _svm_check(kind: str, data: Prepared) -> Callable[..., Verdict]:

@@ -10,7 +10,6 @@ from fitscope.core import svm
 from fitscope.core.answers import Verdict
 from fitscope.core.prepare import SET_COLUMN, Part
 from fitscope.pages.exercises import check
-from fitscope.pages.exercises.view import DEFAULT_DATA
 from fitscope.pages.lessons import steps
 from fitscope.pages.offline import markup
 from fitscope.pages.source.datasets import Files
@@ -93,7 +92,7 @@ class Question:
 
     def _checked(self, seed: int | None) -> tuple[Selection, Judge]:
         own = {} if seed is None else {SEED: written(seed)}
-        return _checked(self.query | own, self.tables, self.cache)
+        return steps.check_of(self.query | own, self.tables, self.cache)
 
 
 def questions_of(lesson: Lesson, cache: Cache) -> list[Question]:
@@ -101,7 +100,7 @@ def questions_of(lesson: Lesson, cache: Cache) -> list[Question]:
     questions, taken = [], {SEED, TOTAL, STATUS}
     for step in [step for step in lesson.steps if step.is_question]:
         with steps.reported(step):
-            selection = _checked(step.query, lesson.tables, cache)[0]
+            selection = steps.check_of(step.query, lesson.tables, cache)[0]
             query = step.query | {"checking": [selection.settings.used["checking"].value]}
         kind = query["checking"][-1]
         is_polynomial = kind == "coefficients" and len(selection.data.features) == 1
@@ -123,17 +122,6 @@ def questions_of(lesson: Lesson, cache: Cache) -> list[Question]:
             "/exercises?question=check&checking=w_and_b&data=six_points."
         )
     return questions
-
-
-def _checked(query: Query, tables: Files, cache: Cache) -> tuple[Selection, Judge]:
-    settings = steps.settings_of("exercises", query)
-    dataset = steps.dataset_of(query, tables, DEFAULT_DATA)
-    selection = check.with_used_feature(steps.selection_of(settings, dataset, check.needs(settings), cache))
-    judge = check.checker(selection)
-    if "to_degree" in query and "to_degree" not in settings.used:
-        settings.get("to_degree")
-    steps.check_values(settings)
-    return selection, judge
 
 
 def _as_written(part: Part) -> Part:

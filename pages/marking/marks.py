@@ -27,7 +27,7 @@ _DATE = re.compile(
 
 @dataclass(frozen=True)
 class Mark:
-    """`value` is 1, 0, or None where a person must look. `slip` is in words, and `length` counts numbers.
+    """`value` is 1, 0, or None where a person must look. `slip` is in words.
 
     `answer` is what that person must look at.
     """
@@ -35,7 +35,6 @@ class Mark:
     value: int | None
     reason: str
     slip: str = ""
-    length: int = 0
     answer: str = ""
 
     @property
@@ -105,14 +104,6 @@ def _question_marks(question: Question, submissions: Submissions) -> list[Mark]:
             _for_a_person(doubt, answer) if mark.value == 0 else mark
             for mark, answer in zip(marks, answers, strict=True)
         ]
-    if length := question.length:
-        doubt = f"The question asks for degree {length - 1}, which has {words.count(length, 'coefficient')}."
-        marks = [
-            _for_a_person(f"{doubt} Read as {mark.length}: {mark.reason}", answer)
-            if (mark.value == 1 and mark.length != length) or (mark.value == 0 and mark.length > length)
-            else mark
-            for mark, answer in zip(marks, answers, strict=True)
-        ]
     return marks
 
 
@@ -149,7 +140,7 @@ def _from_verdict(verdict: Verdict, answer: str) -> Mark:
         mark = Mark(0, verdict.hint)
     else:
         mark = _for_a_person(verdict.message, answer)
-    return replace(mark, slip=verdict.slip_description, length=len(verdict.given))
+    return replace(mark, slip=verdict.slip_description)
 
 
 def _for_a_person(reason: str, answer: str = "") -> Mark:
