@@ -264,7 +264,8 @@ _EXERCISE: list[Parameter] = [
     Number("to_k", "To k", 1, values="`from_k` to the number of training rows",
            default_is="15 for `best_k`; a curve may stop anywhere"),
     Number("from_degree", "From degree", 0, polynomial.MAX_DEGREE, default=0),
-    Number("to_degree", "To degree", 0, polynomial.MAX_DEGREE, default_is="a curve may stop anywhere, and coefficients may be of any degree"),
+    Number("to_degree", "To degree", 0, polynomial.MAX_DEGREE,
+           default_is="a curve may stop anywhere, and coefficients may be of any degree"),
     Number("step", "In steps of", 1, 100, default=1),
     Number("cost", "C, or 0 for the hard margin", 0.0, 1e9, 1.0, default=0.0, scope="data"),
 ]

@@ -21,9 +21,9 @@ def test_every_example_gives_what_the_page_says(page):
 
 
 def test_the_script_makes_every_picture_and_each_is_small():
-    shown = {
-        name for page in PAGES for name in re.findall(r"\(pictures/(.*?)\.png\)", page.read_text("utf-8"))
-    }
-    sizes = {path.stem: path.stat().st_size for path in (DOCS / "pictures").glob("*.png")}
-    assert shown == set(LINKS) == set(sizes)
-    assert max(sizes.values()) < 60_000
+    text = "".join(page.read_text("utf-8") for page in (DOCS.parent / "README.md", *DOCS.glob("*.md")))
+    shown = set(re.findall(r"pictures/([\w-]+\.\w+)\)", text))
+    sizes = {path.name: path.stat().st_size for path in (DOCS / "pictures").glob("*.[pg][ni][gf]")}
+    assert shown == set(sizes)
+    assert {Path(name).stem for name in shown} == set(LINKS)
+    assert all(size < (60_000 if name.endswith(".png") else 400_000) for name, size in sizes.items())
