@@ -6,8 +6,9 @@ BIN := .venv/bin
 run: .venv/run.installed
 	$(BIN)/streamlit run app.py $(ARGS)
 
+# Browser tests wait much of the time, so four workers suit even two cores.
 test: .venv/dev.installed
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses 4 --dist worksteal $(ARGS)
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check .
