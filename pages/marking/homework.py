@@ -70,12 +70,12 @@ class Question:
 
     def check_has_answer(self, seed: int | None) -> None:
         """Raises if the data leaves the question without one, as overlapping classes do a hard margin."""
-        selection, judge = self._checked(seed)
         if self.kind in check.SVM_CHECKS:
-            svm.fit(
-                selection.data.train.scaled, selection.data.train.y, selection.settings.get("cost") or None
-            )
+            selection = self._checked(seed)[0]
+            train = selection.data.train
+            svm.fit(train.scaled, train.y, selection.settings.get("cost") or None)
         elif self.length:
+            judge = self._checked(seed)[1]
             judge("1 " * self.length)
 
     def data_file(self, seed: int | None) -> pd.DataFrame:
