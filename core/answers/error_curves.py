@@ -126,7 +126,9 @@ def check_knn_curve(
         orders = TieOrders(x, y, queries[0], np.asarray(queries[1]), ks, scale)
         first_class, slack = orders.classes[0].item(), reading.tolerances + 1e-9
         everything = reading.spacing * sizes[which]
-        for slip, label in ((UNSTABLE_SORT, y_tie), (SCIKIT_LEARN, first_class)):
+        # With three classes the range also spans the ways to settle a level vote, which no sort changes.
+        by_order = [(UNSTABLE_SORT, y_tie)] if (orders.fewest != orders.most).any() else []
+        for slip, label in (*by_order, (SCIKIT_LEARN, first_class)):
             least, most = (everything * rates for rates in orders.error_range(label))
             for errors, slips in ((reading.given, [slip]), (everything - reading.given, [slip, ACCURACY])):
                 if ((least - slack <= errors) & (errors <= most + slack)).all():

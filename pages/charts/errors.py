@@ -190,9 +190,11 @@ def fit_sentence(data: Prepared, curve: Curve, step: int, setting: Setting, *, b
     if not len(best) or np.isnan(error):
         return ""
     least, rows = float(np.nanmin(curve.leave_one_out)), len(data.train)
-    spread = (
-        np.sqrt(least * (1 - least) / rows) if data.task == "classification" else least * np.sqrt(2 / rows)
-    )
+    if data.task == "classification":
+        rate = (least * rows + 2) / (rows + 4)  # Agresti and Coull's, which stays wide near no errors at all
+        spread = np.sqrt(rate * (1 - rate) / (rows + 4))
+    else:
+        spread = least * np.sqrt(2 / rows)
     where = "" if brief else " on rows that were left out"
     if least + spread >= _guessing_error(data):
         return f"No {setting.name} does clearly better than guessing{where}."

@@ -88,9 +88,13 @@ def task(selection: Selection) -> str:
     elif "to_degree" in used and used["to_degree"].value is not None:
         said.append(f"A polynomial of degree {shown['to_degree']}")
     if "y_tie" in used:
-        said.append(
-            f"Of rows equally far away, the earlier comes first. A level vote goes to {shown['y_tie']}"
+        said.append("Of rows equally far away, the earlier comes first")
+        nearest = "the leader with the nearest member"
+        winner = nearest if used["y_tie"].value == asking.NEAREST else shown["y_tie"]
+        otherwise = (
+            f" if that leads, and else to {nearest}" if len(data.classes) > 2 and winner != nearest else ""
         )
+        said.append(f"A level vote goes to {winner}{otherwise}")
     if "cost" in used:
         margin = f"C = {used['cost'].value:g}" if used["cost"].value else "a hard margin"
         said.append(f"A linear SVM with {margin}, in which +1 is the class {data.classes[-1]}")

@@ -97,6 +97,10 @@ class MethodView(View):
             scene = other_fits.with_pinned(scene, pinned._fitted(), pinned._differences_from(self))
         return scene
 
+    def scene_key(self, *left_out: str) -> tuple[object, ...]:
+        """The same `pin` gives no fit where its file is not at hand."""
+        return *super().scene_key(*left_out), "pin" not in left_out and self.pinned is not None
+
     def _with_truth(self, scene: Scene) -> Scene:
         if not (self.truth and self.data.task == "classification"):
             return scene

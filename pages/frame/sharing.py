@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 from urllib.parse import urlsplit
 
 import segno
@@ -47,29 +48,25 @@ def show(visit: Visit, *, is_complete: bool) -> None:
             with box, st.container(width=400, key="link_and_code"):
                 _link_and_code(visit)
         if visit.page != "lessons" and visit.settings.link().get("question") != ["mark"]:
-            _lesson_button(visit, title)
+            _lesson_buttons(visit, title)
 
 
-def _lesson_button(visit: Visit, title: str) -> None:
+def _lesson_buttons(visit: Visit, title: str) -> None:
+    """A step that is being adjusted can be replaced from its own page. Any other page ends that."""
     draft = visit.workspace.current_draft
     place = draft.place_of(draft.adjusted) if draft else None
-    action: Callable[[Visit], str] = partial(_add, page_title=title)
-    label, hint = "Add to a lesson", "Makes this view, with its data, the next step of your lesson."
     if draft and place is not None and draft.lesson.steps[place].page != visit.page:
-        draft.adjusted = None
-    elif place is not None:
-        action = partial(_replace, page_title=title)
-        label, hint = f"Use in step {place + 1}", "Makes this view that step's picture."
-    wish = {"lesson_action": action}
-    st.button(
-        label,
-        icon=":material/post_add:",
-        key="add_to_lesson",
-        type="tertiary",
-        help=hint,
-        on_click=st.session_state.update,
-        args=(wish,),
-    )
+        draft.adjusted = place = None
+
+    def button(label: str, icon: str, hint: str, action: Callable[..., str]) -> None:
+        wish = {"lesson_action": partial(action, page_title=title)}
+        look: dict[str, Any] = {"icon": f":material/{icon}:", "type": "tertiary", "help": hint}
+        st.button(label, key=f"lesson_{icon}", on_click=st.session_state.update, args=(wish,), **look)
+
+    if place is not None:
+        button(f"Use in step {place + 1}", "swap_horiz", "Makes this view that step's picture.", _replace)
+    hint = "Makes this view, with its data, the next step of your lesson."
+    button("Add to a lesson" if place is None else "Add", "post_add", hint, _add)
 
 
 def _step_title(visit: Visit, title: str) -> str:

@@ -111,16 +111,21 @@ def _regions(plane: Plane, model: Classifier, grid: Floats) -> list[Mark]:
 
 
 def _masking(data: Prepared, model: Classifier) -> str:
-    """A sentence on the first masked class, if there is one."""
+    """The first masked class in detail, and the others by name."""
     x, y = data.train.x, data.train.y
-    for label, degree in masked_classes(model, x, y).items():
-        found = np.count_nonzero(model.predict(x[y == label]) == label)
-        share = f"only {found:,}" if found else "none"
-        return (
-            f"Class {words.short(label)} is masked: its score is the highest at {share} of its own "
-            f"{np.count_nonzero(y == label):,} training rows, until the degree is {degree}."
-        )
-    return ""
+    masked = masked_classes(model, x, y)
+    if not masked:
+        return ""
+    label, *others = masked
+    found = np.count_nonzero(model.predict(x[y == label]) == label)
+    share = f"only {found:,}" if found else "none"
+    more = (
+        f" So {'are' if others[1:] else 'is'} {words.series(map(words.short, others), 3)}." if others else ""
+    )
+    return (
+        f"Class {words.short(label)} is masked: its score is the highest at {share} of its own "
+        f"{np.count_nonzero(y == label):,} training rows, until the degree is {masked[label]}.{more}"
+    )
 
 
 def _score_axes(along: Floats, feature: str) -> Figure:

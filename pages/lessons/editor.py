@@ -36,7 +36,6 @@ WORDINGS = {
 
 
 def show(visit: Visit, draft: Draft, number: int) -> None:
-    draft.adjusted = None
     outline, form = st.columns([1, 3.6], gap="medium")
     with outline:
         _outline(visit, draft, number)
@@ -48,9 +47,13 @@ def show(visit: Visit, draft: Draft, number: int) -> None:
     step = draft.lesson.steps[number - 1]
     with form:
         with st.container(key="notices"):
-            for name in draft.lesson.versions():
-                message = f"The steps use several versions of “{name}”."
-                warn(message, "Use the newest in every step", partial(draft.use_newest, name))
+            for name, versions in draft.lesson.versions().items():
+                own = next((file for file in step.query.get("file", ()) if file in versions), "")
+                warn(
+                    f"The steps use several versions of “{name}”.",
+                    "Use this step's version in all" if own else None,
+                    partial(draft.use_everywhere, name, own),
+                )
         with st.container(key="step_words"):
             _words(draft, step)
         tools = st.container(horizontal=True, vertical_alignment="center")

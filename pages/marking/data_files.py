@@ -31,7 +31,7 @@ class DataFiles:
         self.warnings: list[str] = []
 
     def __iter__(self) -> Iterator[tuple[str, bytes]]:
-        names = [_safe(question.heading) for question in self.questions]
+        names = [_safe(question.heading.removesuffix(".csv")) for question in self.questions]
         if len({name.casefold() for name in names}) < len(names):
             names = [f"{number}_{name}" for number, name in enumerate(names, 1)]
         shared = cache(lambda place: to_csv(self.questions[place].data_file(None)))

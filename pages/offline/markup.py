@@ -101,7 +101,8 @@ _MARKDOWN = _markdown()
 
 
 def paragraphs(text: str) -> str:
-    return str(_MARKDOWN.render(text))
+    # Between $$, a line that begins with a minus sign is not taken for a list.
+    return str(_MARKDOWN.render(re.sub(r"(?ms)^\\\[ *$(.*?)^\\\] *$", r"$$\1$$", text)))
 
 
 def line(text: str) -> str:

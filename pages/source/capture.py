@@ -28,12 +28,12 @@ def replace_picture(visit: Visit, draft: Draft, step: Step, title: str) -> None:
     is_automatic = step.title.startswith(f"{title.partition(': ')[0]}: ")
     draft.change_step(step.id, link=_link(visit, draft, kept), title=title if is_automatic else step.title)
     draft.drop_unused_tables(undo_to=before)
-    draft.adjusted = None
     _open_at(visit, draft, step)
 
 
 def _open_at(visit: Visit, draft: Draft, step: Step) -> None:
-    """The Lessons page is to show this step when the visitor next goes there."""
+    """Adjusting is over, and the Lessons page is to show this step when the visitor next goes there."""
+    draft.adjusted = None
     visit.scopes["lessons"] |= {"lesson": [draft.id], "step": written((draft.place_of(step.id) or 0) + 1)}
 
 

@@ -49,14 +49,14 @@ class Draft:
         self.change(steps=tuple(step for step in before.steps if step.id != step_id))
         self.drop_unused_tables(undo_to=before)
 
-    def use_newest(self, name: str) -> None:
-        """Every step gets the last version of this file."""
+    def use_everywhere(self, name: str, version: str) -> None:
+        """Every step that has a version of this file gets this one."""
         before, versions = self.lesson, self.lesson.versions()[name]
         for step in before.steps:
             if set(files := step.query.get("file", ())) & set(versions):
                 renamed = {"file": [name if file in versions else file for file in files]}
                 self.change_step(step.id, link=link_to(step.page, step.query | renamed))
-        self.change(tables=before.tables | {name: before.tables[versions[-1]]})
+        self.change(tables=before.tables | {name: before.tables[version]})
         self.drop_unused_tables(undo_to=before)
 
     def undo(self) -> None:

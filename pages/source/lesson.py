@@ -85,7 +85,7 @@ class Lesson:
         return list(dict.fromkeys(name for step in self.steps for name in step.query.get("file", ())))
 
     def versions(self) -> dict[str, list[str]]:
-        """The names that `with_tables` gave to each file that came in several versions, oldest first."""
+        """The names that `with_tables` gave to each file that came in several versions."""
         names: dict[str, list[str]] = {}
         for name in self.tables:
             names.setdefault(re.sub(r" \(\d+\)(?=(\.[^.]*)?$)", "", name), []).append(name)

@@ -50,6 +50,7 @@ def pack(workspace: Workspace) -> tuple[str, Pieces]:
             "steps": [asdict(step) for step in lesson.steps],
             "tables": tables,
             "is_unsaved": draft.is_unsaved,
+            "adjusted": draft.adjusted,
         }
 
     # A lesson's words are in the index, which is always kept, and its tables come before other data sets.
@@ -101,7 +102,8 @@ def unpack(workspace: Workspace, index_text: str, pieces: Mapping[str, bytes]) -
         index = json.loads(index_text)
         for name, entry in index["drafts"].items():
             lesson = _lesson(entry, pieces)
-            workspace.drafts[name] = Draft(lesson, name, on_file=None if entry["is_unsaved"] else lesson)
+            on_file = None if entry["is_unsaved"] else lesson
+            workspace.drafts[name] = Draft(lesson, name, adjusted=entry["adjusted"], on_file=on_file)
         workspace.writing = index["writing"] and str(index["writing"])
         workspace.answer = str(index["answer"])
         made_by_link, ids = list(workspace.own.values()), {name: name for name in DATASETS}
@@ -146,6 +148,7 @@ def _lesson(entry: dict[str, Any], pieces: Mapping[str, bytes]) -> Lesson:
             tuple(map(str, step["choices"])),
             step["right"] if step["right"] in range(len(step["choices"])) else None,
             str(step["answer"]),
+            id=str(step["id"]),
         )
         for step in entry["steps"]
     )

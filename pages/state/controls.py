@@ -134,9 +134,9 @@ def _control(settings: Settings, name: str, key: str = "", **options: Any) -> No
     elif isinstance(parameter, Number) and parameter.low == parameter.high:
         st.caption(f"{name} = {value}: the training rows allow no other value.")
     elif isinstance(parameter, Number):
-        make: Any = st.slider if parameter.control == "slider" else st.number_input
-        if parameter.default is None:
-            make = partial(make, value=None, placeholder="any")
+        # A field that is cleared returns to the value that it was made with.
+        field = partial(st.number_input, value=parameter.nearest(parameter.default), placeholder="any")
+        make = st.slider if parameter.control == "slider" else field
         widget(make, value, parameter.low, parameter.high, step=parameter.step)
     elif isinstance(parameter, Choice) and parameter.control == "field":
         widget(st.selectbox, value, list(parameter.options), format_func=distinct(parameter.options).get)

@@ -112,6 +112,18 @@ def test_a_range_of_k_new_samples_and_a_pin_work_together_with_the_slider(visit)
     assert visit(tab.page.url).headlines == tab.headlines
 
 
+def test_a_cleared_number_returns_to_its_default(visit):
+    tab = visit(None)
+    for kind, expected in (("best_k", "15"), ("knn", "")):
+        field = tab.go(f"exercises?question=check&checking={kind}&data=moons&to_k=9").page.get_by_label(
+            "To k"
+        )
+        field.fill("")
+        field.press("Enter")
+        assert "to_k" not in tab.settle().query
+        expect(field).to_have_value(expected)
+
+
 def test_a_row_of_compare_opens_its_page_within_the_visit(visit):
     tab = visit("compare?data=iris&folds=3")
     error = next(row[-1] for row in tab.tables[0] if row[0] == "Linear SVM")

@@ -283,7 +283,9 @@ def test_a_lesson_is_written_kept_downloaded_and_opened_again(visit):
     tab.click("Up").reload()
     expect(tab.page.locator(".fs-step > header h2")).to_have_text("Melons")
     tab.click("Remove").click("Undo").click("Adjust the picture").page.go_back()
-    tab.settle().click("Adjust the picture")
+    assert "lesson" in tab.settle().query
+    tab.page.go_forward()
+    tab.settle().reload()
     tab.slider("k").press("ArrowRight")
     headlines = tab.settle().headlines
     tab.click("Use in step 1").click("Lessons", "link")

@@ -237,6 +237,7 @@ def test_html_stays_text_and_nothing_is_fetched(text):
 
 
 def test_latexs_own_brackets_and_the_number_sets():
+    assert "<mo>−</mo>" in markup.paragraphs("So:\n\n\\[\ny = a\n- b x\n\\]")
     assert markup.line(r"\(x \in \R\)") == markup.line(r"$x \in \mathbb{R}$") != markup.line("$x \\in R$")
     assert markup.line(r"\[ \left(x\right) \]") == markup.line(r"$$\left(x\right)$$")
 

@@ -58,6 +58,12 @@ def test_a_fit_that_was_pinned_on_an_upload_goes_into_the_step():
     visitor = Visitor("least_squares").upload(PAIR).press("Pin").set("degree", 2)
     assert added(visitor) == visitor.chart.headlines()
     assert "Pinned: degree = 1" in visitor.chart.headlines()
+    visitor.upload({"train.csv": HEAD + "".join(ROWS[1:40])}).press("Add to a lesson")
+    assert "Pinned: degree = 1" in visitor.chart.headlines()
+    workspace = visitor.visit.workspace
+    lesson = workspace.current_draft.lesson
+    # The step lacks the pin's file, and its preview must not borrow the page's picture.
+    assert "pinned" not in publishing.slide_of(lesson, lesson.steps[-1], workspace.cache).picture.layers
 
 
 def test_a_corrected_file_can_take_the_old_ones_place_in_every_step_and_that_can_be_undone():
@@ -66,7 +72,9 @@ def test_a_corrected_file_can_take_the_old_ones_place_in_every_step_and_that_can
     draft = visitor.upload({"a.csv": new}).press("Add to a lesson").visit.workspace.current_draft
     mixed = draft.lesson
     assert "several versions of “a.csv”" in publishing.publish(mixed, Cache()).warnings[0]
-    visitor.go("lessons").press("Use the newest")
+    visitor.go("lessons").press("1").press("Use this step")
+    assert draft.lesson.tables == {"a.csv": old.encode()}
+    visitor.press("Undo").press("2").press("Use this step")
     assert draft.lesson.tables == {"a.csv": new.encode()}
     assert [step.query["file"] for step in draft.lesson.steps] == [["a.csv"]] * 2
     visitor.press("Undo")
@@ -82,6 +90,9 @@ def test_use_in_step_can_be_undone_and_ends_on_another_page():
     visitor.go("lessons").press("Undo")
     assert draft.lesson == before
     draft.adjusted = before.steps[0].id
+    restored = Workspace()
+    saved.unpack(restored, saved.pack(visitor.visit.workspace)[0], {})
+    assert restored.current_draft.place_of(restored.current_draft.adjusted) == 0
     visitor.go("svm").press("Add to a lesson")
     assert [step.page for step in draft.lesson.steps] == ["least_squares", "svm"]
 
@@ -94,7 +105,11 @@ def test_clicked_homework_says_what_it_asks_and_can_be_marked():
     lesson = visitor.visit.workspace.current_draft.lesson
     assert len({question.heading for question in questions_of(lesson, Cache())}) == 3
     html = publishing.publish(lesson, Cache()).html
-    for words in ("Test error, at k = 1 to 9.", "A level vote goes to virginica.", "polynomial of degree 2"):
+    for words in (
+        "Test error, at k = 1 to 9.",
+        "A level vote goes to virginica if that leads",
+        "polynomial of degree 2",
+    ):
         assert words in html
     assert "This has degree 1, but 2 is asked for" in visitor.check("1.5, 2.5").text
 

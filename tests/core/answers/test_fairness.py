@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.linear_model import LinearRegression
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import PolynomialFeatures
 
 from core import answers
@@ -75,6 +76,15 @@ def test_scikit_learns_weight_for_the_column_of_ones_is_no_coefficient():
     text = f"coef_ = {peer.coef_}, intercept_ = {peer.intercept_}"
     assert len(answers.check_coefficients(text, X, Y).given) == 3
     assert outcome(answers.check_coefficients, text, X, Y) is True
+
+
+def test_scikit_learns_level_votes_among_three_classes_are_not_blamed_on_a_sort():
+    random = np.random.default_rng(0)
+    x, y, x_test, y_test = (random.normal(size=(60, 2)), random.integers(3, size=60)) * 2
+    x_test = x_test[::-1] + 0.1
+    wrong = [int(np.sum(KNeighborsClassifier(k).fit(x, y).predict(x_test) != y_test)) for k in range(1, 9)]
+    verdict = answers.check_knn_curve(str(wrong), x, y, x_test, y_test, which="test", y_tie=0)
+    assert verdict.slip == "scikit_learn"
 
 
 def test_the_constant_first_is_excusable_unless_names_say_otherwise():
