@@ -40,7 +40,7 @@ def disclosure(shown: Iterable[tuple[View, Sequence[str]]]) -> str:
         if not isinstance(dataset := view.selection.source.dataset, BuiltIn):
             by_title.setdefault(dataset.title, {}).update(dict.fromkeys(names))
     if not by_title:
-        return "The file holds none of your own data."
+        return "The file holds none of your own rows."
     held = "; ".join(f"{words.series(names, len(names))} from “{title}”" for title, names in by_title.items())
     return f"Anyone with the file can read the rows that it draws: {held}. It holds no more of any row."
 

@@ -241,7 +241,7 @@ def test_one_command_builds_the_shipped_lessons_into_a_site(tmp_path):
 def test_a_mistake_leaves_the_earlier_file_and_no_half_one(tmp_path):
     lesson, output = tmp_path / "l.md", tmp_path / "l.html"
     lesson.write_text(one_step("/svm?data=six_points"))
-    assert "none of your own data" in CliRunner().invoke(commands, ["publish", str(lesson)]).output
+    assert "none of your own rows" in CliRunner().invoke(commands, ["publish", str(lesson)]).output
     before = output.read_bytes()
     lesson.write_text(one_step("/svm?data=six_points") + "## Next\n```fitscope\n/svm?C=-1\n```")
     for arguments, said in (
