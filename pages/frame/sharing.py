@@ -82,10 +82,10 @@ def _step_title(visit: Visit, title: str) -> str:
 
 def _add(visit: Visit, page_title: str) -> str:
     used = visit.settings.used
-    for extent in (used[name] for name in ("to_k", "to_degree") if name in used and used[name].value is None):
-        raise InputError(
-            f"Fill in “{extent.parameter.label}” first, so that the question says how much it asks."
-        )
+    extent = used.get("to_k") or used.get("to_degree")
+    if extent and extent.value is None:
+        label = extent.parameter.label
+        raise InputError(f"Fill in “{label}” first, so that the question says how much it asks.")
     draft = visit.workspace.current_draft or visit.workspace.start_lesson()
     capture.add(visit, draft, _step_title(visit, page_title))
     lesson = literal(words.short(markup.plain(draft.lesson.title), 40))
