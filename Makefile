@@ -47,8 +47,6 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements-bench.txt
 	touch $@
 
-# Numba's loops are compiled here once, or else every test worker and its server would do it.
 .venv/dev.installed: requirements.txt requirements-dev.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements-dev.txt
-	$(BIN)/python -c "from fitscope.core import knn, polynomial, svm; knn.warm_up(); polynomial.warm_up(); svm.warm_up()"
 	touch $@
