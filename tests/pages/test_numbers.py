@@ -107,6 +107,28 @@ def test_a_verdict_names_the_setting_with_the_least_leave_one_out_error():
     assert f"Degree {best} is a good choice: no other degree does better" in chart.sentences(degree=best)
 
 
+def test_two_more_wrong_rows_near_no_errors_are_not_called_overfitting():
+    x, y = split("row_of_three").arrays()[:2]
+    wrong_by_degree = []
+    for degree in (4, 5):
+        model = make_pipeline(StandardScaler(), PolynomialFeatures(degree), LinearRegression())
+        scores = cross_val_predict(model, x, 1.0 * (y[:, None] == np.unique(y)), cv=LeaveOneOut())
+        wrong_by_degree.append(np.sum(np.unique(y)[scores.argmax(axis=1)] != y))
+    assert wrong_by_degree == [1, 3]
+    assert (
+        "Degree 5 is a good choice" in Visitor("least_squares?data=row_of_three&degree=5").chart.sentences()
+    )
+
+
+def test_every_masked_class_is_named():
+    x = np.random.default_rng(0).normal(np.repeat([-1, -0.2, 0.2, 1], 60), 0.02)
+    table = "x,label\n" + "".join(f"{place:.3f},{'abcd'[row // 60]}\n" for row, place in enumerate(x))
+    link = "least_squares?data=upload&file=row.csv&target=label&split=none"
+    said = Visitor(link).upload({"row.csv": table}, "needed").chart.sentences()
+    assert "Class b is masked" in said
+    assert "So is c." in said
+
+
 def test_no_setting_is_called_good_on_labels_that_are_noise():
     rows = np.random.default_rng(0).random((200, 3))
     table = "a,b,label\n" + "".join(f"{a:.3f},{b:.3f},{'xy'[int(c > 0.8)]}\n" for a, b, c in rows)
