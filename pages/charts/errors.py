@@ -183,8 +183,10 @@ def best_sentence(curve: Curve, setting: str) -> str:
     return text + "."
 
 
-def fit_sentence(data: Prepared, curve: Curve, step: int, setting: Setting, *, brief: bool = False) -> str:
-    """What leave-one-out error says of this value, beside the setting's others and beside guessing."""
+def fit_sentence(
+    data: Prepared, curve: Curve, step: int, setting: Setting, guessing: float, *, brief: bool = False
+) -> str:
+    """What leave-one-out error says of this value, beside the setting's others and `guessing_error`."""
     best = minimisers(curve.values, curve.leave_one_out)
     value, error = curve.values[step], curve.leave_one_out[step]
     if not len(best) or np.isnan(error):
@@ -196,7 +198,7 @@ def fit_sentence(data: Prepared, curve: Curve, step: int, setting: Setting, *, b
     else:
         spread = least * np.sqrt(2 / rows)
     where = "" if brief else " on rows that were left out"
-    if least + spread >= _guessing_error(data):
+    if least + spread >= guessing:
         return f"No {setting.name} does clearly better than guessing{where}."
     name = _named(setting, value) if len(setting.name) == 1 else _named(setting, value).capitalize()
     if error <= least + max(2 * spread, 0.02 * least):
@@ -212,7 +214,7 @@ def _named(setting: Setting, value: float) -> str:
     return f"{setting.name} = {value:g}" if len(setting.name) == 1 else f"{setting.name} {value:g}"
 
 
-def _guessing_error(data: Prepared) -> float:
+def guessing_error(data: Prepared) -> float:
     """The training error of always predicting the commonest class, or the mean."""
     y = data.train.y
     if data.task == "classification":

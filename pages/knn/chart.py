@@ -56,6 +56,7 @@ def scene(
 ) -> Scene:
     """Frames for these `steps` of k and of y_tie."""
     baseline, guess = _baseline(data)
+    guessing = errors.guessing_error(data)
     frames, figures = {}, {}
     for tie in steps[1]:
         rule = results.rules[tie]
@@ -73,7 +74,7 @@ def scene(
                     "curve": errors.marker(step + 1, series, step),
                 },
                 headlines=(*errors.headlines(data, series, step, display), guess),
-                sentences=(verdict or errors.fit_sentence(data, rule.curve, step, K),),
+                sentences=(verdict or errors.fit_sentence(data, rule.curve, step, K, guessing),),
                 notes={}
                 if verdict
                 else {"leave_one_out": best, "ties": _ties(data, results.votes, step, rule)},

@@ -34,7 +34,7 @@ def scene(
     along, feature = (up, plane.titles(data)[1]) if upright else (across, plane.titles(data)[0])
     palette = style.class_colors(plane.classes)
     colors = [palette[plane.classes.index(label)] for label in data.classes[:MOST_SCORE_LINES].tolist()]
-    grid, frames = plane.points(), {}
+    grid, frames, guessing = plane.points(), {}, errors.guessing_error(data)
     for step, model in models.items():
         scores = model.scores(plane.lift(across, up))
         frames[(step,)] = Frame(
@@ -50,7 +50,7 @@ def scene(
                 *errors.headlines(data, series, step, display),
                 Headline("Weights per class", str(len(model.weights)), term="weights", is_minor=True),
             ),
-            sentences=(_masking(data, model) or errors.fit_sentence(data, curve, step, DEGREE),),
+            sentences=(_masking(data, model) or errors.fit_sentence(data, curve, step, DEGREE, guessing),),
             notes={"leave_one_out": best},
         )
     line, which = [], ""

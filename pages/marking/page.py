@@ -25,7 +25,6 @@ from fitscope.pages.state import controls
 from fitscope.pages.state.cache import Cache, digest
 
 DROPPED = "dropped"
-KEEP_LINES = "<style>.st-key-to_check td { white-space: pre-wrap; vertical-align: top; }</style>"
 
 
 @dataclass
@@ -237,7 +236,6 @@ def _results(
         tables.show(slips)
     if len(left := report.left_for_a_person(marked)):
         with st.expander(f"{words.count(len(left), 'answer')} to check"), st.container(key="to_check"):
-            st.html(KEEP_LINES)
             tables.show(left)
     with st.expander(literal(f"How “{name}” was read")):
         st.markdown(literal(" ".join(table.notes)))

@@ -227,12 +227,12 @@ def _layer(
     prefix = f"{model.name}: " if shared else ""
     is_whole = setting is not None and setting.whole
     notes = {"leave_one_out": errors.best_sentence(model.curve, model.slider)} if is_whole else {}
-    frames = {}
+    frames, guessing = {}, errors.guessing_error(data)
     for step, position in enumerate(model.positions.tolist()):
         frames[(step,) if setting else ()] = Frame(
             marks=drawn[step] | {model.slider: errors.marker(position, series, step)},
             headlines=errors.headlines(data, shown, step, display, prefix),
-            sentences=(errors.fit_sentence(data, model.curve, step, setting, brief=shared),)
+            sentences=(errors.fit_sentence(data, model.curve, step, setting, guessing, brief=shared),)
             if setting
             else (),
             notes=notes,
