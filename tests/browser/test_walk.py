@@ -28,10 +28,13 @@ def upload(tab, choose):
 
 def move_slider(tab, choose):
     slider = tab.page.locator(".st-key-controls input[type=range]").first
-    for _ in range(choose.randint(1, 3) if slider.count() else 0):
+    presses = choose.randint(1, 3) if slider.count() else 0
+    for _ in range(presses):
         slider.press(choose.choice(["ArrowLeft", "ArrowRight", "ArrowRight"]))
-    # A key is passed on after the next paint, and reported after a pause. Meanwhile the page looks idle.
-    tab.page.evaluate("new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, 900)))")
+    # Each key is passed on after the next paint, and reported after a pause. Meanwhile the page looks idle.
+    tab.page.evaluate(
+        "ms => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, ms)))", 900 * presses
+    )
     tab.settle()
 
 
